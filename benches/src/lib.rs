@@ -1,0 +1,1 @@
+//! Benchmarks Tack beside its peers.

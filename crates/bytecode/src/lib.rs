@@ -1,0 +1,1 @@
+//! The register bytecode of Tack and its generator.

@@ -1,0 +1,3 @@
+//! The `tack` command.
+
+fn main() {}

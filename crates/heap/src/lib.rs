@@ -1,0 +1,1 @@
+//! The generational, non-moving collector of Tack.

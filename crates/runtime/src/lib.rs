@@ -1,0 +1,1 @@
+//! The values, objects and abstract operations of Tack.

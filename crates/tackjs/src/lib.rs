@@ -1,0 +1,1 @@
+//! A JavaScript engine that adapts when the workload changes.

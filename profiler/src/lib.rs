@@ -1,0 +1,1 @@
+//! The feedback types, tiering policy and events of Tack.

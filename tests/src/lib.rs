@@ -1,0 +1,1 @@
+//! The script tests and the test262 runner of Tack.
