@@ -1,1 +1,0 @@
-//! Benchmarks Tack beside its peers.
