@@ -2,10 +2,12 @@
 
 use std::rc::Rc;
 
-use tackjs_syntax::Text;
+use tackjs_syntax::{Span, Text};
 
+use crate::environment::EvalSite;
 use crate::opcodes::Instruction;
-use crate::operand::{Jump, Pc};
+use crate::operand::{Jump, Pc, Special};
+use crate::span_table::SpanTable;
 use crate::template::FunctionTemplate;
 
 /// Code and the tables that it refers to.
@@ -16,6 +18,10 @@ pub struct Bytecode {
     /// Inner handlers come before the handlers that enclose them.
     pub handlers: Box<[Handler]>,
     pub switch_tables: Box<[SwitchTable]>,
+    /// The direct calls of `eval`, which `RuntimeFunction::ResolveEval` names by index.
+    pub eval_sites: Box<[EvalSite]>,
+    pub(crate) positions: SpanTable,
+    pub(crate) subjects: SpanTable,
     /// Parameters that have a register; a rest parameter has none.
     pub parameter_count: u16,
     /// Entry fills the registers below this one: first the fixed ones and the parameters, then undefined. A
@@ -31,6 +37,7 @@ pub struct Bytecode {
 }
 
 /// A constant, which the runtime turns into a value when it links the code.
+#[derive(Clone, Debug)]
 pub enum Constant {
     Number(f64),
     String(Text),
@@ -38,7 +45,27 @@ pub enum Constant {
     Keys(Box<[Text]>),
     /// The elements of an array literal that holds only primitives.
     List(Box<[Constant]>),
-    Special(crate::operand::Special),
+    Special(Special),
+    BigInt {
+        digits: Text,
+        radix: u8,
+    },
+    /// A regular expression literal. Its value is opaque, and only `RuntimeFunction::NewRegExp` takes it.
+    RegExp {
+        pattern: Text,
+        flags: Text,
+    },
+    /// The frozen strings array of a tagged template. A string with an invalid escape is not cooked.
+    TemplateObject {
+        cooked: Box<[Option<Text>]>,
+        raw: Box<[Text]>,
+    },
+    /// `Symbol.iterator`
+    IteratorSymbol,
+    /// `Symbol.asyncIterator`
+    AsyncIteratorSymbol,
+    /// The native helper that built-in code calls `$name`. The text has no `$`.
+    Builtin(Text),
 }
 
 /// Sends a throw from `start..end` to `target`.
@@ -79,5 +106,29 @@ impl Bytecode {
     /// Where a throw from the instruction at `pc` goes.
     pub fn handler_at(&self, pc: Pc) -> Option<Pc> {
         self.handlers.iter().find(|handler| (handler.start..handler.end).contains(&pc)).map(|handler| handler.target)
+    }
+
+    /// The source offset that a stack trace shows for the instruction that starts at `pc` or holds it.
+    pub fn position_at(&self, pc: Pc) -> u32 {
+        self.positions.at_or_before(pc).map_or(0, |(_, span)| span.start)
+    }
+
+    /// The text that an error from the instruction that starts at `pc` is about: a callee, or the operand of an
+    /// iteration or a destructuring.
+    pub fn subject_at(&self, pc: Pc) -> Option<Span> {
+        self.subjects.at_or_before(pc).filter(|&(start, _)| start == pc).map(|(_, span)| span)
+    }
+}
+
+impl Drop for Bytecode {
+    /// Flattens the tree of inner functions, because it may be dropped with far less stack than built it.
+    fn drop(&mut self) {
+        let mut pending = std::mem::take(&mut self.functions).into_vec();
+        while let Some(template) = pending.pop() {
+            let code = Rc::into_inner(template).and_then(|template| template.code.into_inner());
+            if let Some(mut code) = code.and_then(Rc::into_inner) {
+                pending.extend(std::mem::take(&mut code.functions));
+            }
+        }
     }
 }
