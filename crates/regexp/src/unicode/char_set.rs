@@ -8,7 +8,7 @@ use super::MAX_CODE_POINT;
 pub(crate) type CharRange = (u32, u32);
 
 /// The ranges are sorted, and they neither overlap nor touch.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct CharSet {
     ranges: Vec<CharRange>,
 }

@@ -65,8 +65,9 @@ fn binary(name: &str) -> Option<Property> {
         "Any" => return Some(Property::UpTo(MAX_CODE_POINT)),
         "ASCII" => return Some(Property::UpTo(0x7F)),
         "Assigned" => return Some(Property::Category(GeneralCategoryGroup::Unassigned.complement())),
-        // ICU knows a long and a short name for each property, and this is a third.
+        // This is the one property whose alias in ECMAScript is not its short name in Unicode.
         "space" => "White_Space",
+        "WSpace" => return None,
         _ => name,
     };
     CodePointSetData::new_for_ecma262(name.as_bytes()).map(Property::Binary)
