@@ -67,6 +67,11 @@ pub struct List<T> {
 impl<T> List<T> {
     pub const EMPTY: List<T> = List { start: 0, len: 0, item: PhantomData };
 
+    /// The id of each node, for walking a list while the tree grows.
+    pub(crate) fn ids(&self) -> impl Iterator<Item = Id<T>> + use<T> {
+        (self.start as usize..self.start as usize + self.len()).map(Id::new)
+    }
+
     #[inline]
     pub fn len(&self) -> usize {
         self.len as usize
@@ -82,6 +87,8 @@ impl<T> List<T> {
 pub trait Node: Sized {
     #[doc(hidden)]
     fn arena(ast: &Ast) -> &Vec<Self>;
+    #[doc(hidden)]
+    fn arena_mut(ast: &mut Ast) -> &mut Vec<Self>;
 }
 
 impl<T: Node> Index<Id<T>> for Ast {
@@ -107,6 +114,28 @@ impl Ast {
     pub fn count<T: Node>(&self) -> usize {
         T::arena(self).len()
     }
+
+    #[inline]
+    pub(crate) fn add<T: Node>(&mut self, node: T) -> Id<T> {
+        let arena = T::arena_mut(self);
+        arena.push(node);
+        Id::new(arena.len() - 1)
+    }
+
+    #[inline]
+    pub(crate) fn get_mut<T: Node>(&mut self, id: Id<T>) -> &mut T {
+        &mut T::arena_mut(self)[id.index()]
+    }
+
+    /// Makes a list of the nodes that were added to `pending` since it held `start` of them.
+    #[inline]
+    pub(crate) fn take_list<T: Node + Copy>(&mut self, pending: &mut Ast, start: usize) -> List<T> {
+        let (arena, pending) = (T::arena_mut(self), T::arena_mut(pending));
+        let list = List { start: arena.len() as u32, len: (pending.len() - start) as u32, item: PhantomData };
+        arena.extend_from_slice(&pending[start..]);
+        pending.truncate(start);
+        list
+    }
 }
 
 macro_rules! arenas {
@@ -122,7 +151,27 @@ macro_rules! arenas {
             fn arena(ast: &Ast) -> &Vec<Self> {
                 &ast.$field
             }
+
+            #[inline]
+            fn arena_mut(ast: &mut Ast) -> &mut Vec<Self> {
+                &mut ast.$field
+            }
         })*
+
+        /// The size of an [`Ast`] at some moment.
+        pub(crate) struct Checkpoint {
+            $($field: u32,)*
+        }
+
+        impl Ast {
+            pub(crate) fn checkpoint(&self) -> Checkpoint {
+                Checkpoint { $($field: self.$field.len() as u32,)* }
+            }
+
+            pub(crate) fn rewind(&mut self, checkpoint: &Checkpoint) {
+                $(self.$field.truncate(checkpoint.$field as usize);)*
+            }
+        }
     };
 }
 

@@ -471,6 +471,13 @@ pub enum DeclarationKind {
     AwaitUsing,
 }
 
+impl DeclarationKind {
+    /// Whether the variables are disposed of when their scope ends.
+    pub fn is_using(self) -> bool {
+        matches!(self, DeclarationKind::Using | DeclarationKind::AwaitUsing)
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct Declarator {
     pub target: PatternId,

@@ -58,6 +58,22 @@ impl Name {
     pub const fn index(self) -> usize {
         self.0 as usize
     }
+
+    /// Whether no context allows this word as an identifier.
+    #[inline]
+    pub(crate) fn is_keyword(self) -> bool {
+        self <= Name::WITH
+    }
+
+    /// Whether some context restricts this word as an identifier.
+    #[inline]
+    pub(crate) fn is_restricted(self) -> bool {
+        self <= Name::EVAL
+    }
+
+    pub(crate) fn is_reserved_in_strict_code(self) -> bool {
+        self <= Name::YIELD
+    }
 }
 
 /// The names of one source.
