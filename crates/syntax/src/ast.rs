@@ -1,8 +1,8 @@
 //! The syntax tree. Nodes are small `Copy` values in an [`Ast`], read with `ast[id]` and `ast[list]`.
 //!
 //! The parser builds chains without recursion, so they can be arbitrarily deep: the left operands of `Binary` and
-//! `Logical`, the objects, callees and tags of member accesses, calls and templates, and the `alternate` of `If`.
-//! Walk those in a loop, or check the stack.
+//! `Logical`, the objects, callees and tags of member accesses, calls and templates, and the `alternate` of `If` and
+//! `Conditional`. Walk those in a loop, or check the stack.
 
 use std::rc::Rc;
 

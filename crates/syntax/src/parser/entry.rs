@@ -80,7 +80,7 @@ pub fn parse_dynamic_function(
         let mut head = parser.function_keywords()?;
         head.name = Some(parser.identifier_token()?);
         let open = parser.enter_function(head, parser.marks(), parser.token.start);
-        let parameters = parser.formal_parameters()?;
+        let parameters = parser.formal_parameters(head.kind)?;
         if parser.previous_end - 1 != parameters_end || parser.token.start != body_start {
             return fail(parameters_end.min(parser.previous_end - 1), "Arg string terminates parameters early");
         }
@@ -137,7 +137,8 @@ impl Parser<'_> {
         };
         self.context = self.function_context(&head);
         self.resume_at(summary.parameters_start)?;
-        let parameters = if self.at(TokenKind::LeftParen) { self.formal_parameters()? } else { self.sole_parameter()? };
+        let parameters =
+            if self.at(TokenKind::LeftParen) { self.formal_parameters(head.kind)? } else { self.sole_parameter()? };
         if summary.kind == FunctionKind::Arrow {
             self.expect(TokenKind::Arrow)?;
         }

@@ -1,5 +1,7 @@
 //! Operators, from the comma down to the unary ones.
 
+use smallvec::SmallVec;
+
 use super::scopes::Usage;
 use super::{Await, In, Parser};
 use crate::Name;
@@ -51,6 +53,12 @@ impl Infix {
     }
 }
 
+enum Step {
+    Complete(ExprId),
+    /// The test of a conditional expression; the current token is its `?`.
+    Test(ExprId),
+}
+
 impl Parser<'_> {
     pub(super) fn expression(&mut self) -> Parsed<ExprId> {
         let start = self.token.start;
@@ -98,26 +106,51 @@ impl Parser<'_> {
         self.literal_error.map_or(Ok(()), |(position, message)| fail(position, message))
     }
 
+    #[inline]
     fn assignment_with_pending_error(&mut self, in_mode: In) -> Parsed<ExprId> {
+        let start = self.token.start;
+        match self.assignment_or_test(in_mode)? {
+            Step::Complete(expr) => Ok(expr),
+            Step::Test(test) => self.conditional_chain(start, test, in_mode),
+        }
+    }
+
+    /// Parses `? b : c ? d : e` after its first test, in a loop.
+    fn conditional_chain(&mut self, mut start: u32, mut test: ExprId, in_mode: In) -> Parsed<ExprId> {
+        let mut links = SmallVec::<[_; 4]>::new();
+        let last = loop {
+            self.raise_literal_error()?;
+            let position = self.token.start;
+            self.advance()?;
+            links.push((start, position, test, self.assignment(In::Allowed)?));
+            self.expect(TokenKind::Colon)?;
+            start = self.token.start;
+            match self.assignment_or_test(in_mode)? {
+                Step::Complete(last) => break last,
+                Step::Test(next) => test = next,
+            }
+        };
+        Ok(links.into_iter().rfold(last, |alternate, (start, position, test, consequent)| {
+            self.add_expr(start, position, ExprKind::Conditional { test, consequent, alternate })
+        }))
+    }
+
+    /// Parses an assignment expression, but stops at the `?` of a conditional one.
+    fn assignment_or_test(&mut self, in_mode: In) -> Parsed<Step> {
         self.check_stack()?;
         let start = self.token.start;
         if self.at_word(Name::YIELD) && self.context.in_generator {
-            return self.yield_expression(in_mode);
+            return self.yield_expression(in_mode).map(Step::Complete);
         }
         if let Some(arrow) = self.skip_arrow_function()? {
-            return Ok(arrow);
+            return Ok(Step::Complete(arrow));
         }
         self.assignment_start = Some(start);
         let left = self.binary(Precedence::Lowest, in_mode)?;
         let position = self.token.start;
         let kind = match self.token.kind {
-            TokenKind::Arrow => return self.arrow_function(start, in_mode),
-            TokenKind::Question => {
-                self.advance()?;
-                let consequent = self.assignment(In::Allowed)?;
-                self.expect(TokenKind::Colon)?;
-                ExprKind::Conditional { test: left, consequent, alternate: self.assignment(in_mode)? }
-            }
+            TokenKind::Arrow => return self.arrow_function(start, in_mode).map(Step::Complete),
+            TokenKind::Question => return Ok(Step::Test(left)),
             TokenKind::Assign => {
                 let target = self.assignment_target(left, INVALID_ASSIGNMENT)?;
                 ExprKind::Assign { target, value: self.assigned_value(in_mode)? }
@@ -130,9 +163,9 @@ impl Parser<'_> {
                 self.check_target(left, INVALID_ASSIGNMENT)?;
                 ExprKind::LogicalAssign { op, target: left, value: self.assigned_value(in_mode)? }
             }
-            _ => return Ok(left),
+            _ => return Ok(Step::Complete(left)),
         };
-        Ok(self.add_expr(start, position, kind))
+        Ok(Step::Complete(self.add_expr(start, position, kind)))
     }
 
     fn assigned_value(&mut self, in_mode: In) -> Parsed<ExprId> {

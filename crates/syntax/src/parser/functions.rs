@@ -106,8 +106,7 @@ impl Parser<'_> {
             return Ok(function);
         }
         let open = self.enter_function(head, self.marks(), self.token.start);
-        let parameters = self.formal_parameters()?;
-        self.check_accessor_parameters(&open, &parameters)?;
+        let parameters = self.formal_parameters(head.kind)?;
         self.finish_function(open, &parameters, In::Allowed)
     }
 
@@ -190,12 +189,15 @@ impl Parser<'_> {
         }
     }
 
-    pub(super) fn formal_parameters(&mut self) -> Parsed<Parameters> {
+    pub(super) fn formal_parameters(&mut self, kind: FunctionKind) -> Parsed<Parameters> {
         let start = self.token.start;
         self.expect(TokenKind::LeftParen)?;
         let (elements, rest) = self.binding_elements(TokenKind::RightParen)?;
+        let parameters = Parameters { elements, rest };
+        self.check_accessor_parameters(kind, start, &parameters)?;
         self.check_no_suspension_since(start)?;
-        Ok(Parameters { elements, rest })
+        self.advance()?;
+        Ok(parameters)
     }
 
     /// Parses the `x` of `x => ...` in a reparse.
@@ -216,15 +218,19 @@ impl Parser<'_> {
         }
     }
 
-    fn check_accessor_parameters(&self, open: &OpenFunction, parameters: &Parameters) -> Parsed<()> {
-        let message = match (open.head.kind, parameters.elements.len(), parameters.rest) {
-            (FunctionKind::Getter, 0, None) | (FunctionKind::Setter, 1, None) => return Ok(()),
+    /// Runs at the `)`. A setter, unlike other functions, may not have a comma before it.
+    fn check_accessor_parameters(&self, kind: FunctionKind, start: u32, parameters: &Parameters) -> Parsed<()> {
+        let message = match (kind, parameters.elements.len(), parameters.rest) {
+            (FunctionKind::Getter, 0, None) => return Ok(()),
+            (FunctionKind::Setter, 1, None) if self.lexer.byte_at(self.previous_end as usize - 1) != b',' => {
+                return Ok(());
+            }
             (FunctionKind::Getter, ..) => "Getter must not have any formal parameters.",
             (FunctionKind::Setter, 0, Some(_)) => "Setter function argument must not be a rest parameter",
             (FunctionKind::Setter, ..) => "Setter must have exactly one formal parameter.",
             _ => return Ok(()),
         };
-        fail(open.parameters_start, message)
+        fail(start, message)
     }
 
     fn visit_parameter_names(

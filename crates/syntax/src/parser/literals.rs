@@ -129,7 +129,11 @@ impl Parser<'_> {
         let Some(parsed_flags) = tackjs_regexp::Flags::parse(&letters) else {
             return fail(flags.start, "Invalid regular expression flags");
         };
-        let units = text::to_utf16(self.lexer.slice(pattern));
+        let source = self.lexer.slice(pattern);
+        // The validator recurses without checking the stack: a little for each group, more for the classes of `v`.
+        let levels = memchr::memchr2_iter(b'(', b'[', source).count().min(tackjs_regexp::MAX_NESTING);
+        self.reserve_stack(levels * if letters.contains('v') { 2048 } else { 512 })?;
+        let units = text::to_utf16(source);
         tackjs_regexp::validate(&units, parsed_flags).map_err(|error| {
             let shown = Text::from_utf16(&units);
             syntax_error(pattern.start - 1, format!("Invalid regular expression: /{shown}/{letters}: {error}"))

@@ -126,8 +126,17 @@ impl<'a> Parser<'a> {
 
     #[inline(always)]
     fn check_stack(&self) -> Parsed<()> {
+        self.reserve_stack(0)
+    }
+
+    #[inline(always)]
+    fn reserve_stack(&self, bytes: usize) -> Parsed<()> {
         let probe = 0u8;
-        if (&raw const probe).addr() < self.stack_limit { Err(self.stack_overflow()) } else { Ok(()) }
+        if (&raw const probe).addr().saturating_sub(bytes) < self.stack_limit {
+            Err(self.stack_overflow())
+        } else {
+            Ok(())
+        }
     }
 
     #[cold]

@@ -23,6 +23,7 @@ impl Parser<'_> {
         let position = self.token.start;
         let kind = if self.eat(TokenKind::LeftBracket)? {
             let (elements, rest) = self.binding_elements(TokenKind::RightBracket)?;
+            self.advance()?;
             PatternKind::Array { elements, rest }
         } else if self.eat(TokenKind::LeftBrace)? {
             self.object_binding()?
@@ -32,7 +33,7 @@ impl Parser<'_> {
         Ok(self.add_pattern(position, kind))
     }
 
-    /// Parses the inside of an array pattern or a parameter list, and the token that closes it.
+    /// Parses the inside of an array pattern or a parameter list, and stops at `close`.
     pub(super) fn binding_elements(&mut self, close: TokenKind) -> Parsed<(List<PatternElement>, Option<PatternId>)> {
         let is_array = close == TokenKind::RightBracket;
         let elements = self.start_list();
@@ -56,7 +57,6 @@ impl Parser<'_> {
             self.pending.add(element);
             self.separator(close)?;
         }
-        self.advance()?;
         Ok((self.finish_list(elements), rest))
     }
 
