@@ -12,8 +12,8 @@ use crate::ast::{Ast, GroupKind, GroupNames, Look, Pattern, Repeat, UNBOUNDED};
 use crate::{Flags, SyntaxError};
 use cursor::Cursor;
 
-/// How deep groups and classes may nest. The passes over the tree recurse, and this many levels fit a 2 MiB
-/// stack in a debug build.
+/// How deep groups and classes may nest. The passes over the tree recurse, and at this depth compiling takes up to
+/// 1 MiB of native stack in a debug build.
 pub const MAX_NESTING: usize = 256;
 
 /// How many capturing groups a pattern may have.
