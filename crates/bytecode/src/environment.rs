@@ -51,6 +51,10 @@ impl BindingKind {
         matches!(self, Self::OrderedParameter | Self::Let | Self::Const | Self::Import | Self::DerivedThis)
     }
 
+    pub(crate) fn is_immutable(self) -> bool {
+        matches!(self, Self::Const | Self::OwnName | Self::Import)
+    }
+
     /// Whether a `var` of the same name may not be hoisted to or through the binding's scope.
     pub(crate) fn is_lexical(self) -> bool {
         matches!(self, Self::Let | Self::Const | Self::BlockFunction | Self::Import)
@@ -72,12 +76,12 @@ pub(crate) struct SlotInfo {
     pub initialized_at: Cell<Option<Moment>>,
 }
 
-/// A slot with an object whose properties are variables.
+/// An object whose properties are variables. It has the first slot of its scope.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum ObjectSlot {
-    With(u32),
+pub(crate) enum ScopeObject {
+    With,
     /// The variables that a sloppy direct `eval` has declared.
-    EvalVariables(u32),
+    EvalVariables,
 }
 
 /// The static description of a heap scope.
@@ -88,7 +92,7 @@ pub(crate) struct ScopeInfo {
     /// For the outermost heap scope of a function: when its closure was made.
     pub closed_at: Option<Moment>,
     pub variables: FxHashMap<Text, SlotInfo>,
-    pub object: Option<ObjectSlot>,
+    pub object: Option<ScopeObject>,
     /// Whether the scope holds parameters apart from the function's variables.
     pub parameters_only: bool,
 }

@@ -1,10 +1,11 @@
 //! The register bytecode of Tack and its generator.
-#![allow(dead_code)]
 
+mod analysis;
 mod compile;
 mod disassemble;
 mod environment;
 mod error;
+mod generator;
 mod instruction;
 mod liveness;
 mod module;
