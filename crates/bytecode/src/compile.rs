@@ -68,12 +68,23 @@ pub fn compile_builtin(source: &Rc<Source>, stack_limit: usize) -> Compiled {
 }
 
 /// Compiles `[async ]function[*] anonymous(PARAMETERS\n) {\nBODY\n}`, given the offsets of that `)` and that `{`.
-pub fn compile_dynamic_function(source: &Rc<Source>, parameters_end: u32, body_start: u32, stack_limit: usize) -> Compiled {
+pub fn compile_dynamic_function(
+    source: &Rc<Source>,
+    parameters_end: u32,
+    body_start: u32,
+    stack_limit: usize,
+) -> Compiled {
     let summary = tackjs_syntax::parse_dynamic_function(source, parameters_end, body_start, stack_limit)?;
     Ok(Rc::new(lazy_template(source, &summary, source.name_text(Name::ANONYMOUS), Environment::default(), false)))
 }
 
-fn compile_program(source: &Rc<Source>, program: &Program, kind: ProgramKind<'_>, environment: &Environment, stack_limit: usize) -> Compiled {
+fn compile_program(
+    source: &Rc<Source>,
+    program: &Program,
+    kind: ProgramKind<'_>,
+    environment: &Environment,
+    stack_limit: usize,
+) -> Compiled {
     let analysis = &Analyzer::new(&program.ast, source, program.strict, stack_limit).program(program, kind)?;
     let (mut flags, origin) = match kind {
         ProgramKind::Module(module) => {

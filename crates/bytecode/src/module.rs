@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashMap;
 use tackjs_syntax::ast::{ExportKind, Module};
-use tackjs_syntax::{Name, Source, Text};
 pub use tackjs_syntax::ast::{ModuleRequest, RequestIndex};
+use tackjs_syntax::{Name, Source, Text};
 
 use crate::analysis::{Analysis, ScopeId};
 
@@ -79,10 +79,16 @@ impl ModuleTables {
         }
         for export in &module.exports {
             let (exported, imported) = match export.kind {
-                ExportKind::Local { exported, local } if let Some(imported) = imports.get(&local) => (exported, imported.clone()),
-                ExportKind::Indirect { exported, request, imported } => (exported, imported_name(request, imported, export.position)),
+                ExportKind::Local { exported, local } if let Some(imported) = imports.get(&local) => {
+                    (exported, imported.clone())
+                }
+                ExportKind::Indirect { exported, request, imported } => {
+                    (exported, imported_name(request, imported, export.position))
+                }
                 ExportKind::Local { exported, local } => {
-                    tables.local_exports.push(LocalExport { exported: source.name_text(exported), slot: slot_of(local) });
+                    tables
+                        .local_exports
+                        .push(LocalExport { exported: source.name_text(exported), slot: slot_of(local) });
                     continue;
                 }
                 ExportKind::Star { request } => {

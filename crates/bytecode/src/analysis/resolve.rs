@@ -43,7 +43,8 @@ impl Analyzer<'_> {
     /// Like `finish`, and also lists the names that the code takes from outside.
     pub(super) fn finish_initializer(mut self) -> Result<Analysis, CompileError> {
         let analysis = &self.analysis;
-        let is_free = |used: &&Use| analysis.chain(used.scope).all(|scope| analysis.declared(scope, used.name).is_none());
+        let is_free =
+            |used: &&Use| analysis.chain(used.scope).all(|scope| analysis.declared(scope, used.name).is_none());
         let free_names = self.uses.iter().filter(is_free).map(|used| FreeName {
             name: used.name,
             assigned: matches!(used.usage, Usage::Write | Usage::Captured { assigned: true }),

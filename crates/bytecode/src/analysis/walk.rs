@@ -24,7 +24,9 @@ pub(super) enum Usage {
     /// The `arguments` of a plain read of `arguments.length`.
     Length,
     Write,
-    Captured { assigned: bool },
+    Captured {
+        assigned: bool,
+    },
 }
 
 #[derive(Clone, Copy)]
@@ -41,8 +43,13 @@ pub(super) struct Use {
 enum Names {
     Assigned,
     /// `var` declarations, with or without a value.
-    Hoisted { assigned: bool },
-    Declared { kind: BindingKind, has_value: bool },
+    Hoisted {
+        assigned: bool,
+    },
+    Declared {
+        kind: BindingKind,
+        has_value: bool,
+    },
 }
 
 pub(crate) struct Analyzer<'a> {
@@ -284,7 +291,8 @@ impl<'a> Analyzer<'a> {
                     this.statement(body);
                 });
             }),
-            StmtKind::ForIn { target, object: subject, body } | StmtKind::ForOf { target, iterable: subject, body, .. } => {
+            StmtKind::ForIn { target, object: subject, body }
+            | StmtKind::ForOf { target, iterable: subject, body, .. } => {
                 self.for_each(id, target, subject, body);
             }
             StmtKind::Switch { discriminant, cases } => {
@@ -511,7 +519,9 @@ impl<'a> Analyzer<'a> {
             Spread(operand) | OptionalChain(operand) | YieldStar(operand) | Await(operand) | Unary { operand, .. } => {
                 self.pending.push(operand);
             }
-            Member { object, .. } | PrivateMember { object, .. } | PrivateIn { object, .. } => self.pending.push(object),
+            Member { object, .. } | PrivateMember { object, .. } | PrivateIn { object, .. } => {
+                self.pending.push(object)
+            }
             Index { object: left, index: right, .. } | Binary { left, right, .. } | Logical { left, right, .. } => {
                 self.pending.extend([left, right]);
             }
@@ -581,9 +591,7 @@ impl<'a> Analyzer<'a> {
                 }
             }
         };
-        let needs_home = |property: &Property| {
-            matches!(*property, Property::Method { function, .. } if self.may_use_super(function))
-        };
+        let needs_home = |property: &Property| matches!(*property, Property::Method { function, .. } if self.may_use_super(function));
         if !properties.iter().any(needs_home) {
             return visit(self);
         }

@@ -120,7 +120,9 @@ impl Generator<'_> {
         mark: Mark,
         dest: Dest,
     ) -> Option<Reg> {
-        let (ExprKind::Member { object: function_id, name, .. }, &[receiver, list]) = (self.ast[callee_id].kind, arguments) else {
+        let (ExprKind::Member { object: function_id, name, .. }, &[receiver, list]) =
+            (self.ast[callee_id].kind, arguments)
+        else {
             return None;
         };
         let (object, function) = (self.unmade_arguments(list)?, apply.this?);

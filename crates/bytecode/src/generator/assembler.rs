@@ -141,7 +141,10 @@ impl Assembler {
         }
         self.reads_arguments |= {
             use Instruction::*;
-            matches!(instruction, ArgumentCount(_) | JumpUnlessArgument(_) | CallForwarding(_) | NewRest(_) | NewArguments(_))
+            matches!(
+                instruction,
+                ArgumentCount(_) | JumpUnlessArgument(_) | CallForwarding(_) | NewRest(_) | NewArguments(_)
+            )
         };
         self.throws += u32::from(throws);
         self.ended = matches!(effect, Effect::Leaves | Effect::Raises);

@@ -40,7 +40,14 @@ impl Generator<'_> {
 
     /// Generates a call or a tagged template whose callee has been evaluated. The result may reuse the registers
     /// above `mark`.
-    pub(super) fn call_link(&mut self, link: ExprId, callee_id: ExprId, mut callee: Callee, mark: Mark, dest: Dest) -> Reg {
+    pub(super) fn call_link(
+        &mut self,
+        link: ExprId,
+        callee_id: ExprId,
+        mut callee: Callee,
+        mark: Mark,
+        dest: Dest,
+    ) -> Reg {
         let (expr, subject) = (&self.ast[link], self.ast[callee_id].span);
         let arguments = match expr.kind {
             ExprKind::Template { strings, expressions, .. } => {
@@ -48,7 +55,8 @@ impl Generator<'_> {
                 self.arguments(Some(strings), &self.ast[expressions], expr.span.end)
             }
             ExprKind::Call { arguments, optional, .. } => {
-                if let Some(result) = self.forward_arguments(expr, callee_id, callee, &self.ast[arguments], mark, dest) {
+                if let Some(result) = self.forward_arguments(expr, callee_id, callee, &self.ast[arguments], mark, dest)
+                {
                     return result;
                 }
                 let arguments = self.arguments(None, &self.ast[arguments], expr.span.end);
@@ -64,7 +72,14 @@ impl Generator<'_> {
         self.finish_call(callee, &arguments, subject, mark, dest)
     }
 
-    pub(super) fn finish_call(&mut self, callee: Callee, arguments: &Arguments, subject: Span, mark: Mark, dest: Dest) -> Reg {
+    pub(super) fn finish_call(
+        &mut self,
+        callee: Callee,
+        arguments: &Arguments,
+        subject: Span,
+        mark: Mark,
+        dest: Dest,
+    ) -> Reg {
         match *arguments {
             Arguments::Registers(ref registers) => {
                 self.release(mark);
@@ -108,10 +123,18 @@ impl Generator<'_> {
         match *arguments {
             Arguments::Registers(ref registers) => {
                 let (dst, entries) = (self.target(dest), list_entries(registers));
-                self.emit(op::Construct { dst: dst.out(), callee, new_target, site: self.site(), arguments: RegList(&entries) });
+                self.emit(op::Construct {
+                    dst: dst.out(),
+                    callee,
+                    new_target,
+                    site: self.site(),
+                    arguments: RegList(&entries),
+                });
                 dst
             }
-            Arguments::List(list) => self.call_runtime(RuntimeFunction::ConstructWithList, &[callee, new_target, list], dest),
+            Arguments::List(list) => {
+                self.call_runtime(RuntimeFunction::ConstructWithList, &[callee, new_target, list], dest)
+            }
         }
     }
 

@@ -103,7 +103,8 @@ impl Generator<'_> {
             current = if self.is_call(link) {
                 Callee { function: self.call_link(link, below, current, mark, dest), this: None }
             } else {
-                let object = self.protect(current.function, self.ast[below].span.end, call_end.unwrap_or(expr.span.end));
+                let object =
+                    self.protect(current.function, self.ast[below].span.end, call_end.unwrap_or(expr.span.end));
                 let reference = self.member_reference(link, object, expr.span.end);
                 if call_end.is_none() && matches!(reference, Reference::Property { .. }) {
                     self.release(mark);
@@ -131,7 +132,9 @@ impl Generator<'_> {
     fn callee(&mut self, id: ExprId, until: u32) -> Callee {
         let expr = &self.ast[id];
         match expr.kind {
-            ExprKind::Identifier(name) if self.resolve(name).objects.iter().any(|(_, kind)| *kind == ScopeObject::With) => {
+            ExprKind::Identifier(name)
+                if self.resolve(name).objects.iter().any(|(_, kind)| *kind == ScopeObject::With) =>
+            {
                 let this = self.load_special(Special::Undefined, Dest::Any);
                 self.code.position = expr.position;
                 let reference = self.variable_reference(name, Some(this));

@@ -133,7 +133,9 @@ impl Generator<'_> {
         }
         let mut flags = FunctionFlags::CONSTRUCTOR | FunctionFlags::CLASS_CONSTRUCTOR;
         flags.set(FunctionFlags::DERIVED, class.heritage.is_some());
-        self.eager_template(name, class.span, flags, &Analysis::default(), inherited, |inner| inner.default_constructor())
+        self.eager_template(name, class.span, flags, &Analysis::default(), inherited, |inner| {
+            inner.default_constructor()
+        })
     }
 
     /// Generates a strict inner function that has no text of its own to parse later.
@@ -148,11 +150,13 @@ impl Generator<'_> {
     ) -> FunctionTemplate {
         let flags = flags | FunctionFlags::STRICT | (self.flags & FunctionFlags::BUILTIN);
         let environment = &self.inner_environment(Inherited { in_function: true, ..inherited });
-        let input = Input { ast: self.ast, source: self.source, analysis, environment, flags, stack_limit: self.stack_limit };
+        let input =
+            Input { ast: self.ast, source: self.source, analysis, environment, flags, stack_limit: self.stack_limit };
         let mut inner = Generator::new(input, span.start, name.clone());
         generate(&mut inner);
         // After a failure the template has no code, but then it is dropped with the rest.
-        let code = inner.finish().map(|code| Rc::new(code).into()).map_err(|error| self.fail(error)).unwrap_or_default();
+        let code =
+            inner.finish().map(|code| Rc::new(code).into()).map_err(|error| self.fail(error)).unwrap_or_default();
         FunctionTemplate { name, length: 0, flags, source: self.source.clone(), span, origin: Origin::Eager, code }
     }
 
@@ -209,9 +213,14 @@ impl Generator<'_> {
             .map(|(member, key)| (*member, key.and_then(|variable| self.hidden_slot(variable))))
             .collect();
         let name = Text::from(if is_static { "<static_initializer>" } else { "<instance_members_initializer>" });
-        let inherited = Inherited { in_class_initializer: true, home_object: self.home_slot(plan, is_static), ..Inherited::default() };
-        let template =
-            self.eager_template(name, class.span, FunctionFlags::METHOD, analysis, inherited, |inner| inner.initializer(&members));
+        let inherited = Inherited {
+            in_class_initializer: true,
+            home_object: self.home_slot(plan, is_static),
+            ..Inherited::default()
+        };
+        let template = self.eager_template(name, class.span, FunctionFlags::METHOD, analysis, inherited, |inner| {
+            inner.initializer(&members)
+        });
         Some(self.new_closure(template, Dest::Any))
     }
 

@@ -131,7 +131,9 @@ impl Generator<'_> {
             (Comparison::Equal, Some(Literal::Special(Special::Null | Special::Undefined))) => {
                 self.jump_if_nullish(left, when, label);
             }
-            (Comparison::StrictEqual, Some(Literal::Special(special))) => self.jump_if_special(left, special, when, label),
+            (Comparison::StrictEqual, Some(Literal::Special(special))) => {
+                self.jump_if_special(left, special, when, label)
+            }
             (Comparison::StrictEqual, Some(string @ Literal::String(_))) => {
                 let right = self.code.constant(string.into());
                 self.jump(op::JumpIfString { left, right, when, site: self.site(), target: LATER }, label);

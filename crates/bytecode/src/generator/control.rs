@@ -14,7 +14,10 @@ use crate::runtime_function::RuntimeFunction;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Exit {
     /// To the label of the control at this depth.
-    Jump { depth: usize, label: Label },
+    Jump {
+        depth: usize,
+        label: Label,
+    },
     Return,
 }
 
@@ -24,7 +27,10 @@ pub(super) enum Control {
     Break(Option<Name>, Label),
     Continue(Label),
     /// A region with a cleanup. A `return` leaves its result in `value`.
-    Cleanup { value: Reg, exits: Vec<(Exit, Label)> },
+    Cleanup {
+        value: Reg,
+        exits: Vec<(Exit, Label)>,
+    },
 }
 
 /// The numbers that tell a `finally` block how it was entered. The exits follow.
@@ -84,7 +90,8 @@ impl Generator<'_> {
 
     /// The label that a `break` or a `continue` jumps to.
     pub(super) fn label_for(&mut self, name: Option<Name>, continues: bool) -> Label {
-        let named = self.controls.iter().rposition(|control| matches!(control, Control::Break(other, _) if *other == name));
+        let named =
+            self.controls.iter().rposition(|control| matches!(control, Control::Break(other, _) if *other == name));
         let mut loops = (0..self.controls.len()).filter(|&depth| matches!(self.controls[depth], Control::Continue(_)));
         let depth = match (continues, name) {
             (false, _) => named,
@@ -200,7 +207,9 @@ impl Generator<'_> {
         }
         let stack = self.call_runtime(RuntimeFunction::NewResourceStack, &[], Dest::Any);
         self.scopes.last_mut().into_iter().for_each(|open| open.resources = Some(stack));
-        let record = |this: &mut Self, error| _ = this.call_runtime(RuntimeFunction::RecordDisposalError, &[stack, error], Dest::Unused);
+        let record = |this: &mut Self, error| {
+            _ = this.call_runtime(RuntimeFunction::RecordDisposalError, &[stack, error], Dest::Unused)
+        };
         self.try_finally(generate, |this, reason, value| {
             this.skippable(|this, no_error| {
                 this.jump_if_int(reason, THREW, false, no_error);

@@ -35,7 +35,9 @@ impl Generator<'_> {
 
     /// Generates the body of an asynchronous function.
     pub(super) fn rejecting_on_throw(&mut self, generate: impl FnOnce(&mut Self)) {
-        self.try_catch(generate, |this, error| this.return_from_async(RuntimeFunction::RejectAsync, this.coroutine(), error));
+        self.try_catch(generate, |this, error| {
+            this.return_from_async(RuntimeFunction::RejectAsync, this.coroutine(), error)
+        });
     }
 
     pub(super) fn return_from_async(&mut self, settle: RuntimeFunction, coroutine: Reg, result: Reg) {

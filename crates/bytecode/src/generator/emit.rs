@@ -146,7 +146,8 @@ impl Generator<'_> {
     }
 
     pub(super) fn throw_message(&mut self, function: RuntimeFunction, message: &str) {
-        let message = self.with_temporaries(|this| this.load_constant(Constant::String(Text::from(message)), Dest::Any));
+        let message =
+            self.with_temporaries(|this| this.load_constant(Constant::String(Text::from(message)), Dest::Any));
         self.throw_new(function, &[message]);
     }
 

@@ -56,7 +56,9 @@ impl Generator<'_> {
         match expr.kind {
             Null | Boolean(_) | Number(_) | String(_) | Hole => unreachable!("literals are folded"),
             Spread(_) => unreachable!("the list that holds a spread generates it"),
-            BigInt { digits, radix } => self.load_constant(Constant::BigInt { digits: self.ast[digits].clone(), radix }, dest),
+            BigInt { digits, radix } => {
+                self.load_constant(Constant::BigInt { digits: self.ast[digits].clone(), radix }, dest)
+            }
             RegExp { pattern, flags } => {
                 let literal = Constant::RegExp { pattern: self.ast[pattern].clone(), flags: self.ast[flags].clone() };
                 let literal = self.with_temporaries(|this| this.load_constant(literal, Dest::Any));

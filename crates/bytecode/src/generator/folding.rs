@@ -118,7 +118,9 @@ impl Generator<'_> {
             ExprKind::Binary { op, left, right } => {
                 let depth = depth.checked_sub(1)?;
                 match (self.fold(left, depth)?, self.fold(right, depth)?) {
-                    (Literal::Number(left), Literal::Number(right)) => fold_binary(op, left, right).map(Literal::Number),
+                    (Literal::Number(left), Literal::Number(right)) => {
+                        fold_binary(op, left, right).map(Literal::Number)
+                    }
                     (Literal::String(left), Literal::String(right)) if op == BinaryOp::Add => {
                         Some(Literal::String(Text::from_utf16(&left.units().chain(right.units()).collect::<Vec<_>>())))
                     }
@@ -142,7 +144,13 @@ impl Generator<'_> {
         use ExprKind::*;
         matches!(
             self.ast[id].kind,
-            Number(_) | String(_) | BigInt { .. } | Unary { .. } | Update { .. } | Binary { .. } | CompoundAssign { .. }
+            Number(_)
+                | String(_)
+                | BigInt { .. }
+                | Unary { .. }
+                | Update { .. }
+                | Binary { .. }
+                | CompoundAssign { .. }
         )
     }
 }

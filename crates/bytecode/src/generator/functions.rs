@@ -100,7 +100,9 @@ impl Generator<'_> {
     pub(super) fn new_named_closure(&mut self, template: FunctionTemplate, naming: Naming, dest: Dest) -> Reg {
         let closure = self.new_closure(template, dest);
         if let Naming::Computed(key) = naming {
-            self.with_temporaries(|this| this.call_runtime(RuntimeFunction::SetFunctionName, &[closure, key], Dest::Unused));
+            self.with_temporaries(|this| {
+                this.call_runtime(RuntimeFunction::SetFunctionName, &[closure, key], Dest::Unused)
+            });
         }
         closure
     }
@@ -112,7 +114,8 @@ impl Generator<'_> {
     fn closure(&mut self, function: FunctionId, naming: Naming, dest: Dest) -> Reg {
         let summary = &self.ast[function];
         let naming = summary.name.map_or(naming, Naming::Variable);
-        let inherited = if summary.kind == FunctionKind::Arrow { self.environment.inherited } else { Inherited::default() };
+        let inherited =
+            if summary.kind == FunctionKind::Arrow { self.environment.inherited } else { Inherited::default() };
         let name = self.static_name(naming);
         let template = self.template_of(function, name, inherited);
         self.new_named_closure(template, naming, dest)
@@ -219,7 +222,9 @@ impl Generator<'_> {
     fn enter_body_scope(&mut self, body: ScopeId) {
         self.enter_scope(body);
         for &id in &self.analysis.scope(body).variables {
-            if let Some(parameter) = self.analysis.copied_parameter(id).and_then(|name| self.declared_in(ScopeId::ROOT, name)) {
+            if let Some(parameter) =
+                self.analysis.copied_parameter(id).and_then(|name| self.declared_in(ScopeId::ROOT, name))
+            {
                 let value = self.with_temporaries(|this| this.read_binding(parameter, Dest::Any));
                 self.write_binding(self.own_binding(id), value);
             }

@@ -54,7 +54,8 @@ impl<'a> Generator<'a> {
         let until = expr.span.end;
         match self.intrinsic(id).expect("a chain starts with a call only if that is an intrinsic") {
             Intrinsic::Call(function, receiver, arguments) => {
-                let callee = Callee { function: self.operand(function, until), this: Some(self.operand(receiver, until)) };
+                let callee =
+                    Callee { function: self.operand(function, until), this: Some(self.operand(receiver, until)) };
                 let arguments = self.arguments(None, arguments, until);
                 self.code.position = expr.position;
                 self.finish_call(callee, &arguments, self.ast[function].span, mark, dest)

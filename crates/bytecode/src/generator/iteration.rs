@@ -122,7 +122,10 @@ impl Generator<'_> {
             },
             |this| {
                 let length = this.get_property(iterator, "length", Dest::Any);
-                this.jump(op::JumpIfLess { left: index, right: length, when: false, site: this.site(), target: LATER }, exhausted);
+                this.jump(
+                    op::JumpIfLess { left: index, right: length, when: false, site: this.site(), target: LATER },
+                    exhausted,
+                );
                 this.get_keyed(iterator, index, value.map_or(Dest::Unused, Dest::Into));
                 this.increment(index);
             },

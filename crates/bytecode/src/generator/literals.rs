@@ -21,7 +21,8 @@ const EMPTY_OBJECT_CAPACITY: u16 = 4;
 
 impl Generator<'_> {
     pub(super) fn array(&mut self, elements: &[ExprId], until: u32, dest: Dest) -> Reg {
-        let constants: Option<Box<[Constant]>> = elements.iter().map(|&id| self.literal(id).map(Constant::from)).collect();
+        let constants: Option<Box<[Constant]>> =
+            elements.iter().map(|&id| self.literal(id).map(Constant::from)).collect();
         if let Some(constants) = constants.filter(|constants| !constants.is_empty()) {
             return self.load_list(constants, dest);
         }
@@ -110,8 +111,8 @@ impl Generator<'_> {
         let mark = self.mark();
         let (mut keys, mut values, mut seen) = (Vec::new(), SmallVec::<[Reg; 8]>::new(), FxHashSet::default());
         for property in properties.iter().take(MAX_LIST_LENGTH) {
-            let (Property::Value { key: PropertyKey::Name(name), .. } | Property::Method { key: PropertyKey::Name(name), .. }) =
-                *property
+            let (Property::Value { key: PropertyKey::Name(name), .. }
+            | Property::Method { key: PropertyKey::Name(name), .. }) = *property
             else {
                 break;
             };
@@ -152,7 +153,9 @@ impl Generator<'_> {
                 let value = self.named_expression(value, Naming::of_key(key, evaluated), Dest::Any);
                 self.define(object, evaluated, value);
             }
-            Property::Method { key, function } => self.define_method(object, key, function, home, MethodFlags::ENUMERABLE),
+            Property::Method { key, function } => {
+                self.define_method(object, key, function, home, MethodFlags::ENUMERABLE)
+            }
             Property::Prototype(value) => {
                 let value = self.value(value);
                 self.call_runtime(RuntimeFunction::SetLiteralPrototype, &[object, value], Dest::Unused);
@@ -173,7 +176,9 @@ impl Generator<'_> {
                 self.text_key(text)
             }
             PropertyKey::Private(name) => Key::Computed(self.read_special_name(name, Dest::Any)),
-            PropertyKey::Numeric(id) | PropertyKey::Computed(id) if self.is_primitive(id) => Key::Computed(self.private_value(id)),
+            PropertyKey::Numeric(id) | PropertyKey::Computed(id) if self.is_primitive(id) => {
+                Key::Computed(self.private_value(id))
+            }
             PropertyKey::Numeric(id) | PropertyKey::Computed(id) => {
                 let value = self.with_temporaries(|this| this.value(id));
                 self.code.position = self.ast[id].position;

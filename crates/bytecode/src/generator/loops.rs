@@ -27,7 +27,14 @@ impl Generator<'_> {
     }
 
     /// A `while`, or the repeated part of a `for`. With `fresh_variables` each turn gets its own copy of the scope.
-    pub(super) fn test_first_loop(&mut self, id: StmtId, test: Option<ExprId>, update: Option<ExprId>, body: StmtId, fresh_variables: bool) {
+    pub(super) fn test_first_loop(
+        &mut self,
+        id: StmtId,
+        test: Option<ExprId>,
+        update: Option<ExprId>,
+        body: StmtId,
+        fresh_variables: bool,
+    ) {
         let refresh = |this: &mut Self| {
             if fresh_variables {
                 this.copy_scope();
@@ -44,7 +51,14 @@ impl Generator<'_> {
         });
     }
 
-    pub(super) fn for_loop(&mut self, id: StmtId, init: Option<StmtId>, test: Option<ExprId>, update: Option<ExprId>, body: StmtId) {
+    pub(super) fn for_loop(
+        &mut self,
+        id: StmtId,
+        init: Option<StmtId>,
+        test: Option<ExprId>,
+        update: Option<ExprId>,
+        body: StmtId,
+    ) {
         self.in_scope(ScopeOwner::Statement(id), |this| {
             let init = init.map(|init| this.ast[init].kind);
             match init {
@@ -73,7 +87,8 @@ impl Generator<'_> {
     /// The register for the value of one turn: if possible, that of the loop's own variable.
     fn turn_register(&mut self, target: ForTarget) -> Reg {
         if let ForTarget::Declaration(kind, declarator) = target
-            && let (BindMode::Declare, PatternKind::Identifier(name)) = (BindMode::of(kind), self.ast[declarator.target].kind)
+            && let (BindMode::Declare, PatternKind::Identifier(name)) =
+                (BindMode::of(kind), self.ast[declarator.target].kind)
         {
             let reference = self.declared_reference(name);
             return self.target(self.store_dest(&reference));

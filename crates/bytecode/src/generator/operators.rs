@@ -122,7 +122,15 @@ impl Generator<'_> {
     }
 
     /// Evaluates the right operand and applies the operator. The result may reuse the registers above `mark`.
-    pub(super) fn operate(&mut self, operator: BinaryOp, left: Reg, right: ExprId, position: u32, mark: Mark, dest: Dest) -> Reg {
+    pub(super) fn operate(
+        &mut self,
+        operator: BinaryOp,
+        left: Reg,
+        right: ExprId,
+        position: u32,
+        mark: Mark,
+        dest: Dest,
+    ) -> Reg {
         if let Some((form, int)) = int_form(operator).zip(self.int_literal(right)) {
             self.release(mark);
             let dst = self.target(dest);
@@ -137,7 +145,9 @@ impl Generator<'_> {
         match (operator, comparison_of(operator)) {
             (_, Some((comparison, when))) => self.compare(dst, comparison, left, right, when),
             (BinaryOp::In, _) => _ = self.has_keyed(right, left, Dest::Into(dst.reg())),
-            (BinaryOp::Instanceof, _) => self.emit(op::InstanceOf { dst, value: left, constructor: right, site: self.site() }),
+            (BinaryOp::Instanceof, _) => {
+                self.emit(op::InstanceOf { dst, value: left, constructor: right, site: self.site() })
+            }
             _ => self.emit(arithmetic(operator, dst, left, right, self.site())),
         }
         dst.reg()

@@ -96,7 +96,13 @@ impl Generator<'_> {
         }
     }
 
-    fn object_pattern(&mut self, properties: &[PatternProperty], rest: Option<PatternId>, whole: Whole, mode: BindMode) {
+    fn object_pattern(
+        &mut self,
+        properties: &[PatternProperty],
+        rest: Option<PatternId>,
+        whole: Whole,
+        mode: BindMode,
+    ) {
         let object = whole.value;
         // Reading the first property throws just as well, if nothing runs before it.
         let starts_with_read = matches!(properties.first(), Some(PatternProperty { key: PropertyKey::Name(_), .. }));
@@ -122,7 +128,9 @@ impl Generator<'_> {
                     let value = this.key_register(key);
                     this.emit(op::Append { array, value });
                 }
-                this.bind(property.target, property.default, mode, |this, dest| this.load(&Reference::Property { object, key }, dest));
+                this.bind(property.target, property.default, mode, |this, dest| {
+                    this.load(&Reference::Property { object, key }, dest)
+                });
             });
         }
         if let Some((rest, excluded)) = rest.zip(excluded) {
@@ -136,7 +144,8 @@ impl Generator<'_> {
 
     fn array_pattern(&mut self, elements: &[PatternElement], rest: Option<PatternId>, whole: Whole, mode: BindMode) {
         let is_name = |element: &PatternElement| {
-            element.default.is_none() && element.target.is_none_or(|target| matches!(self.ast[target].kind, PatternKind::Identifier(_)))
+            element.default.is_none()
+                && element.target.is_none_or(|target| matches!(self.ast[target].kind, PatternKind::Identifier(_)))
         };
         if rest.is_some() || elements.is_empty() || !elements.iter().all(is_name) {
             return self.iterate_into(elements, rest, whole, mode);
@@ -163,7 +172,10 @@ impl Generator<'_> {
             this.skippable(|this, generic| {
                 this.jump_if_type(array, TypeTest::PlainArray, false, generic);
                 let left = this.get_property(array, "length", Dest::Any);
-                this.jump(op::JumpIfLessInt { left, right: count, when: false, site: this.site(), target: LATER }, ready);
+                this.jump(
+                    op::JumpIfLessInt { left, right: count, when: false, site: this.site(), target: LATER },
+                    ready,
+                );
             });
             let count = this.load_int(count, Dest::Any);
             whole.subject.into_iter().for_each(|span| this.code.subject(span));

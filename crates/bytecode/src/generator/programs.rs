@@ -113,7 +113,8 @@ impl<'a> Generator<'a> {
 
     /// The slot of a variable that the caller of `eval` has declared itself.
     fn callers_slot(&mut self, scope: &ScopeInfo, name: Name) -> Option<Slot> {
-        let variable = scope.variables.get(&self.text(name)).filter(|variable| variable.kind != BindingKind::OwnName)?;
+        let variable =
+            scope.variables.get(&self.text(name)).filter(|variable| variable.kind != BindingKind::OwnName)?;
         Some(self.outer_slot(HiddenSlot { level: scope.level, slot: variable.slot }))
     }
 

@@ -26,12 +26,29 @@ pub(super) enum Key {
 #[derive(Clone, Copy)]
 pub(super) enum Reference {
     /// No binding means a global. `holder` has the object that the name was found in, or the hole.
-    Variable { name: Name, binding: Option<Binding>, holder: Option<Reg> },
+    Variable {
+        name: Name,
+        binding: Option<Binding>,
+        holder: Option<Reg>,
+    },
     /// A variable that is getting its first value.
-    Declared { name: Name, binding: Option<Binding> },
-    Property { object: Reg, key: Key },
-    Private { object: Reg, name: Name },
-    Super { object: Reg, key: Key, this: Reg },
+    Declared {
+        name: Name,
+        binding: Option<Binding>,
+    },
+    Property {
+        object: Reg,
+        key: Key,
+    },
+    Private {
+        object: Reg,
+        name: Name,
+    },
+    Super {
+        object: Reg,
+        key: Key,
+        this: Reg,
+    },
     /// A call that is assigned to. Evaluating it has thrown.
     Invalid,
 }
@@ -52,7 +69,9 @@ impl Generator<'_> {
     pub(super) fn reference(&mut self, id: ExprId, until: u32) -> Reference {
         match self.ast[id].kind {
             ExprKind::Identifier(name) => self.variable_reference(name, None),
-            ExprKind::Member { object, .. } | ExprKind::Index { object, .. } | ExprKind::PrivateMember { object, .. } => {
+            ExprKind::Member { object, .. }
+            | ExprKind::Index { object, .. }
+            | ExprKind::PrivateMember { object, .. } => {
                 let object = self.operand(object, until);
                 self.member_reference(id, object, until)
             }
@@ -234,7 +253,9 @@ impl Generator<'_> {
                         this.jump_if_special(object, Special::Hole, true, absent);
                         this.delete_reference(&Reference::Property { object, key }, Dest::Into(dst));
                     },
-                    |this| _ = this.delete_reference(&Reference::Variable { name, binding, holder: None }, Dest::Into(dst)),
+                    |this| {
+                        _ = this.delete_reference(&Reference::Variable { name, binding, holder: None }, Dest::Into(dst))
+                    },
                 );
                 dst
             }

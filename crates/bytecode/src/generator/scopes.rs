@@ -123,9 +123,15 @@ impl Generator<'_> {
     fn new_heap_scope(&mut self, id: ScopeId) -> (Reg, Rc<ScopeInfo>) {
         let scope = self.analysis.scope(id);
         let (dst, parent) = (self.temporary(), self.scope_register());
-        self.emit(op::NewScope { dst: dst.out(), parent, slot_count: scope.slot_count, undefined_count: scope.undefined_count });
+        self.emit(op::NewScope {
+            dst: dst.out(),
+            parent,
+            slot_count: scope.slot_count,
+            undefined_count: scope.undefined_count,
+        });
         if scope.object == Some(ScopeObject::EvalVariables) {
-            let value = self.with_temporaries(|this| this.call_runtime(RuntimeFunction::NewVariableObject, &[], Dest::Any));
+            let value =
+                self.with_temporaries(|this| this.call_runtime(RuntimeFunction::NewVariableObject, &[], Dest::Any));
             self.emit(op::SetScoped { scope: dst, depth: 0, slot: 0, value });
         }
 
@@ -144,12 +150,14 @@ impl Generator<'_> {
             let Some(slot) = variable.slot else { continue };
             self.variables[id.0 as usize].scope_register = Some(dst);
             if in_cell && kind != BindingKind::Import {
-                let (cell, undefined_count) = (self.with_temporaries(Self::temporary), u32::from(!kind.has_dead_zone()));
+                let (cell, undefined_count) =
+                    (self.with_temporaries(Self::temporary), u32::from(!kind.has_dead_zone()));
                 self.emit(op::NewScope { dst: cell.out(), parent: Reg::OUTER_SCOPE, slot_count: 1, undefined_count });
                 self.emit(op::SetScoped { scope: dst, depth: 0, slot, value: cell });
             }
             if let Some(name) = variable.name {
-                let slot = SlotInfo { slot, kind, fixed: variable.is_fixed(), in_cell, initialized_at: Cell::new(None) };
+                let slot =
+                    SlotInfo { slot, kind, fixed: variable.is_fixed(), in_cell, initialized_at: Cell::new(None) };
                 info.variables.insert(self.text(name), slot);
             }
         }

@@ -30,7 +30,16 @@ impl Generator<'_> {
         }
         let mark = self.mark();
         self.code.position = position;
-        if let If { .. } | While { .. } | DoWhile { .. } | For { .. } | ForIn { .. } | ForOf { .. } | Switch { .. } | Try { .. } | With { .. } = kind {
+        if let If { .. }
+        | While { .. }
+        | DoWhile { .. }
+        | For { .. }
+        | ForIn { .. }
+        | ForOf { .. }
+        | Switch { .. }
+        | Try { .. }
+        | With { .. } = kind
+        {
             self.reset_completion();
         }
         match kind {
@@ -38,11 +47,15 @@ impl Generator<'_> {
             Expr(value) => _ = self.expression(value, self.completion.map_or(Dest::Unused, Dest::Into)),
             Block(body) => self.in_scope(ScopeOwner::Statement(id), |this| this.statements(body)),
             Declaration(declaration) => self.declaration(declaration),
-            Function { name, function } if self.analysis.hoisted_from_blocks.contains(&function) => self.hoist_from_block(name),
+            Function { name, function } if self.analysis.hoisted_from_blocks.contains(&function) => {
+                self.hoist_from_block(name)
+            }
             Function { .. } => {}
             Class { name, class } => self.declare(name, |this, dest| this.class(class, Naming::Variable(name), dest)),
             ExportDefault(value) => {
-                self.declare(Name::DEFAULT_EXPORT, |this, dest| this.named_expression(value, Naming::Property(Name::DEFAULT), dest));
+                self.declare(Name::DEFAULT_EXPORT, |this, dest| {
+                    this.named_expression(value, Naming::Property(Name::DEFAULT), dest)
+                });
             }
             If { .. } => self.if_chain(id),
             While { test, body } => self.test_first_loop(id, Some(test), None, body, false),
@@ -144,7 +157,10 @@ impl Generator<'_> {
     }
 
     fn switch(&mut self, id: StmtId, discriminant: ExprId, cases: &[SwitchCase]) {
-        let last_test = cases.iter().filter_map(|case| case.test).rfind(|&test| !matches!(self.ast[test].kind, ExprKind::Number(_) | ExprKind::String(_)));
+        let last_test = cases
+            .iter()
+            .filter_map(|case| case.test)
+            .rfind(|&test| !matches!(self.ast[test].kind, ExprKind::Number(_) | ExprKind::String(_)));
         let value = self.operand(discriminant, last_test.map_or(0, |test| self.ast[test].span.end));
         self.in_scope(ScopeOwner::Statement(id), |this| {
             this.breakable(None, |this, end| {
@@ -153,7 +169,14 @@ impl Generator<'_> {
                 match this.jump_table(tests.clone()) {
                     Some((low, table)) => this.code.switch(value, low, &table),
                     None => tests.for_each(|(test, label)| {
-                        this.branch_on_comparison(Comparison::StrictEqual, value, test, this.ast[test].position, true, label);
+                        this.branch_on_comparison(
+                            Comparison::StrictEqual,
+                            value,
+                            test,
+                            this.ast[test].position,
+                            true,
+                            label,
+                        );
                     }),
                 }
                 this.code.goto(cases.iter().position(|case| case.test.is_none()).map_or(end, |index| labels[index]));

@@ -51,7 +51,13 @@ impl Generator<'_> {
             name: variable.name.unwrap_or(Name::EMPTY),
             kind: variable.kind,
             register: state.register,
-            slot: variable.slot.zip(state.scope_register).map(|(index, scope)| Slot { scope, depth: 0, index, fixed, in_cell }),
+            slot: variable.slot.zip(state.scope_register).map(|(index, scope)| Slot {
+                scope,
+                depth: 0,
+                index,
+                fixed,
+                in_cell,
+            }),
             initialized: state.initialized,
             variable: Some(id),
         }
@@ -141,7 +147,8 @@ impl Generator<'_> {
         if !slot.in_cell {
             return slot;
         }
-        let scope = self.with_temporaries(|this| this.read_slot(Slot { fixed: true, in_cell: false, ..slot }, Dest::Any));
+        let scope =
+            self.with_temporaries(|this| this.read_slot(Slot { fixed: true, in_cell: false, ..slot }, Dest::Any));
         Slot { scope, depth: 0, index: 0, fixed: slot.fixed, in_cell: false }
     }
 
@@ -229,7 +236,9 @@ impl Generator<'_> {
                 this.skippable(|this, next| {
                     this.read_slot(slot, Dest::Into(holder));
                     let has = match kind {
-                        ScopeObject::With => this.call_runtime(RuntimeFunction::HasWithBinding, &[holder, key], Dest::Any),
+                        ScopeObject::With => {
+                            this.call_runtime(RuntimeFunction::HasWithBinding, &[holder, key], Dest::Any)
+                        }
                         ScopeObject::EvalVariables => this.has_keyed(holder, key, Dest::Any),
                     };
                     let Some(receiver) = receiver.filter(|_| kind == ScopeObject::With) else {
