@@ -372,7 +372,7 @@ impl<'a> Analyzer<'a> {
 
     fn declaration(&mut self, kind: DeclarationKind, target: PatternId, has_value: bool) {
         let scope = self.analysis.scope_mut(self.scope);
-        scope.has_resources |= matches!(kind, DeclarationKind::Using | DeclarationKind::AwaitUsing);
+        scope.has_resources |= kind.is_using();
         scope.has_async_resources |= kind == DeclarationKind::AwaitUsing;
         let names = match kind {
             DeclarationKind::Var => Names::Hoisted { assigned: has_value },

@@ -3,7 +3,7 @@
 use tackjs_syntax::Span;
 use tackjs_syntax::ast::*;
 
-use super::assembler::LATER;
+use super::assembler::{LATER, Label};
 use super::iteration::{Iteration, Protocol};
 use super::references::Reference;
 use super::{Dest, Generator};
@@ -151,15 +151,11 @@ impl Generator<'_> {
             return self.iterate_into(elements, rest, whole, mode);
         }
         let count = elements.len() as i32;
-        let jump_unless_long_array = |this: &mut Self, label| {
-            this.jump_if_type(whole.value, TypeTest::PlainArray, false, label);
-            let left = this.get_property(whole.value, "length", Dest::Any);
-            this.jump(op::JumpIfLessInt { left, right: count, when: true, site: this.site(), target: LATER }, label);
-        };
-        if !elements.iter().all(|element| element.target.is_some_and(|target| self.is_private_target(target, mode))) {
+        let is_private = |element: &PatternElement| element.target.is_some_and(|id| self.is_private_target(id));
+        if mode == BindMode::Assign || !elements.iter().all(is_private) {
             return self.either(
                 |this, generic| {
-                    jump_unless_long_array(this, generic);
+                    this.jump_if_long_array(whole.value, count, false, generic);
                     this.index_into(elements, whole.value, mode);
                 },
                 |this| this.iterate_into(elements, None, whole, mode),
@@ -169,14 +165,7 @@ impl Generator<'_> {
         let array = self.temporary();
         self.copy(array, whole.value);
         self.skippable(|this, ready| {
-            this.skippable(|this, generic| {
-                this.jump_if_type(array, TypeTest::PlainArray, false, generic);
-                let left = this.get_property(array, "length", Dest::Any);
-                this.jump(
-                    op::JumpIfLessInt { left, right: count, when: false, site: this.site(), target: LATER },
-                    ready,
-                );
-            });
+            this.jump_if_long_array(array, count, true, ready);
             let count = this.load_int(count, Dest::Any);
             whole.subject.into_iter().for_each(|span| this.code.subject(span));
             this.call_runtime(RuntimeFunction::TakeValues, &[array, count], Dest::Into(array));
@@ -184,14 +173,19 @@ impl Generator<'_> {
         self.index_into(elements, array, mode);
     }
 
-    /// Whether a target is a variable that neither an iterator nor a handler can look at.
-    fn is_private_target(&mut self, target: PatternId, mode: BindMode) -> bool {
+    /// Jumps if being a plain array with at least `count` elements equals `when`.
+    fn jump_if_long_array(&mut self, value: Reg, count: i32, when: bool, label: Label) {
+        self.skippable(|this, end| {
+            this.jump_if_type(value, TypeTest::PlainArray, false, if when { end } else { label });
+            let left = this.get_property(value, "length", Dest::Any);
+            this.jump(op::JumpIfGreaterEqualInt { left, right: count, when, site: this.site(), target: LATER }, label);
+        });
+    }
+
+    /// Whether a declared target is a variable that no closure can look at.
+    fn is_private_target(&self, target: PatternId) -> bool {
         let PatternKind::Identifier(name) = self.ast[target].kind else { return false };
-        let binding = match mode {
-            BindMode::Declare => self.declared_in(self.current_scope(), name),
-            BindMode::Assign => None,
-        };
-        binding.is_some_and(|binding| binding.slot.is_none())
+        self.declared_in(self.current_scope(), name).is_some_and(|binding| binding.slot.is_none())
     }
 
     fn index_into(&mut self, elements: &[PatternElement], array: Reg, mode: BindMode) {

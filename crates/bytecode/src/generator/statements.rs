@@ -113,7 +113,7 @@ impl Generator<'_> {
             (None, _) => self.bind(target, None, mode, |this, dest| this.load_special(Special::Undefined, dest)),
             (Some(init), PatternKind::Identifier(_)) => self.bind(target, None, mode, |this, dest| {
                 let value = this.named_expression(init, this.naming_of(target), dest);
-                if matches!(kind, DeclarationKind::Using | DeclarationKind::AwaitUsing) {
+                if kind.is_using() {
                     this.add_resource(value, kind == DeclarationKind::AwaitUsing);
                 }
                 value
