@@ -47,6 +47,8 @@ pub struct FunctionSummary {
     /// Whether the function, or anything nested in it, calls `eval` directly. Such code can read and assign every
     /// name and pseudo-name in scope, whatever `free_names` lists.
     pub contains_eval: bool,
+    /// Whether the function, or an arrow function in it, has a `super.x`.
+    pub uses_super_property: bool,
     /// Each free name once, possibly with a few that are not really free. Private names are included. An arrow
     /// function also lists what it inherits: `ARGUMENTS`, `THIS`, `NEW_TARGET`, `HOME_OBJECT` with `THIS` for
     /// `super.x`, and `SUPER_CALL` with `NEW_TARGET` and an assigned `THIS` for `super()`.

@@ -601,11 +601,9 @@ impl<'a> Analyzer<'a> {
         });
     }
 
-    /// Whether a method needs its home object. A keyword cannot hide behind escapes, so the text tells.
+    /// Whether a method needs its home object.
     pub(super) fn may_use_super(&self, method: FunctionId) -> bool {
-        let summary = &self.ast[method];
-        let text = &self.source.bytes()[summary.span.start as usize..summary.span.end as usize];
-        summary.contains_eval || memchr::memmem::find(text, b"super").is_some()
+        self.ast[method].uses_super_property || self.ast[method].contains_eval
     }
 
     pub(super) fn closure(&mut self, summary: &FunctionSummary) {

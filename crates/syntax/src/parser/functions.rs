@@ -300,6 +300,7 @@ impl Parser<'_> {
             length: self.ast[parameters.elements].iter().take_while(|element| element.default.is_none()).count() as u32,
             simple_parameters,
             contains_eval: self.direct_evals != open.marks.direct_evals,
+            uses_super_property: self.scopes.is_referenced(Name::HOME_OBJECT),
             free_names: self.scopes.close_function(name.filter(|_| binds_own_name)),
             inner: self.summaries.drain(open.marks.summaries as usize..).collect(),
         });

@@ -199,6 +199,11 @@ impl Scopes {
         state.lexical != 0 || state.var != 0
     }
 
+    /// Whether the current scope has a reference to the name that no scope inside it binds.
+    pub(super) fn is_referenced(&self, name: Name) -> bool {
+        self.references[self.current.references as usize..].iter().any(|used| used.name == name)
+    }
+
     pub(super) fn close(&mut self) {
         if self.current.kind != ScopeKind::Block || self.lexicals.len() > self.current.lexicals as usize {
             self.drop_bound_references(None);
