@@ -1,1 +1,8 @@
-//! The feedback types, tiering policy and events of Tack.
+//! The feedback types, tiering policy and events of Tack. It sees only counts and ids: no heap, no compiler.
+
+pub mod events;
+mod stats;
+pub mod thresholds;
+
+pub use events::Place;
+pub use stats::{Counter, Stats};

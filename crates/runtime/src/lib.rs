@@ -1,1 +1,48 @@
 //! The values, objects and abstract operations of Tack.
+//!
+//! Everything takes the [`Vm`], and everything that can throw gives a [`JsResult`]. Handles such as [`Value`],
+//! [`Object`] and [`JsString`] are plain pointers; [`gc`] says what keeps their cells alive.
+
+mod bigint;
+mod code;
+mod coroutine;
+pub mod error;
+pub mod frames;
+pub mod function;
+pub mod gc;
+pub mod ic;
+mod jobs;
+mod key;
+pub mod language;
+mod names;
+pub mod object;
+pub mod ops;
+pub mod realm;
+mod scope;
+pub mod shape;
+pub mod string;
+mod symbol;
+mod value;
+mod vm;
+
+pub use bigint::JsBigInt;
+pub use code::{Code, Linked, TierData};
+pub use coroutine::{Coroutine, ResumeMode};
+pub use error::{ErrorKind, JsResult, Termination, Thrown};
+pub use function::{Arguments, Closure, Known, NativeFn, NativeFunction};
+pub use gc::{Field, Gc, GcRefCell, Record, Root, Trace, Tracer, ValueArray, ValueList};
+pub use jobs::Job;
+pub use key::PropertyKey;
+pub use object::{
+    Array, Class, ElementKind, Exotic, Instance, InstanceData, IntegrityLevel, KeyList, Object, OwnProperty,
+    PropertyDescriptor,
+};
+pub use realm::{Blueprint, Intrinsic, Library, Member, Realm, RealmCell, RealmSlot};
+pub use scope::Scope;
+pub use shape::{PropertyFlags, Shape, ShapeId};
+pub use string::{JsString, StrView, StringBuilder};
+pub use symbol::{Symbol, SymbolKind};
+pub use tackjs_bytecode::{FunctionFlags, FunctionTemplate};
+pub use tackjs_syntax::{Location, Source};
+pub use value::{Unpacked, Value, exact_int32};
+pub use vm::{Hooks, Signals, Tiering, Vm, VmOptions, VmSlot};

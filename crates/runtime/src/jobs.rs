@@ -1,0 +1,33 @@
+//! The queue of jobs that run when no script does.
+
+use crate::{JsResult, Realm, Value, Vm, trace_fields};
+
+/// A function and the values to run it with.
+#[derive(Clone, Copy)]
+pub struct Job {
+    pub run: fn(&Vm, [Value; 3]) -> JsResult<()>,
+    pub values: [Value; 3],
+    pub realm: Realm,
+}
+trace_fields!(Job { values, realm });
+
+impl Vm {
+    /// Queues a job in the current realm.
+    #[inline]
+    pub fn enqueue_job(&self, run: fn(&Vm, [Value; 3]) -> JsResult<()>, values: [Value; 3]) {
+        self.enqueue(Job { run, values, realm: self.realm() });
+    }
+
+    #[inline]
+    pub fn enqueue(&self, job: Job) {
+        self.jobs.borrow_mut().push_back(job);
+    }
+
+    /// Runs jobs until there are none, or one throws.
+    pub fn run_jobs(&self) -> JsResult<()> {
+        loop {
+            let Some(job) = self.jobs.borrow_mut().pop_front() else { return Ok(()) };
+            self.in_realm(job.realm, || self.poll().and_then(|()| (job.run)(self, job.values)))?;
+        }
+    }
+}
