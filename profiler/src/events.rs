@@ -23,7 +23,7 @@ macro_rules! report_at {
     ($macro:ident, $level:ident, $name:literal, $place:expr, $($rest:tt)*) => {
         if tracing::enabled!(target: concat!("tack::", $name), tracing::Level::$level) {
             let Place { function, file, line, column } = $place();
-            $macro!(target: concat!("tack::", $name), { event = $name, function, file, line, column, $($rest)* });
+            $macro!(target: concat!("tack::", $name), event = $name, function, file, line, column, $($rest)*);
         }
     };
 }
@@ -31,7 +31,15 @@ macro_rules! report_at {
 /// A function or a loop became hot.
 pub fn queued(stats: &Stats, place: impl FnOnce() -> Place, reason: &str, priority: u64) {
     stats.queued.add(1);
-    report_at!(info, INFO, "queued", place, reason, priority, message = format!("hot ({reason}); sent to the compiler"));
+    report_at!(
+        info,
+        INFO,
+        "queued",
+        place,
+        reason,
+        priority,
+        message = format!("hot ({reason}); sent to the compiler")
+    );
 }
 
 /// Compiled code was installed.
@@ -41,12 +49,22 @@ pub fn tier_up(stats: &Stats, place: impl FnOnce() -> Place, osr: bool, time: Du
     stats.osr_tier_ups.add(osr.into());
     stats.inlined_calls.add(inlined);
     stats.compile_us.add(compile_us);
-    report_at!(info, INFO, "tier_up", place, osr, compile_us, code_bytes, inlined, message = format!(
-        "compiled {} in {:.1} ms: {code_bytes} bytes, {inlined} inlined call{}",
-        if osr { "from this loop on" } else { "the function" },
-        time.as_secs_f64() * 1e3,
-        if inlined == 1 { "" } else { "s" },
-    ));
+    report_at!(
+        info,
+        INFO,
+        "tier_up",
+        place,
+        osr,
+        compile_us,
+        code_bytes,
+        inlined,
+        message = format!(
+            "compiled {} in {:.1} ms: {code_bytes} bytes, {inlined} inlined call{}",
+            if osr { "from this loop on" } else { "the function" },
+            time.as_secs_f64() * 1e3,
+            if inlined == 1 { "" } else { "s" },
+        )
+    );
 }
 
 /// What a guard wanted and what it met.
@@ -66,10 +84,22 @@ pub fn deopt(
     stats.deopts.add(1);
     if tracing::enabled!(target: "tack::deopt", tracing::Level::INFO) {
         let Mismatch { expected, seen } = mismatch();
-        report_at!(info, INFO, "deopt", place, reason, expected, seen, confidence, message = match before == confidence {
-            true => format!("left compiled code ({reason}): {seen}"),
-            false => format!("guard failed ({reason}): expected {expected}, saw {seen}; confidence down from {before:.2} to {confidence:.2}"),
-        });
+        report_at!(
+            info,
+            INFO,
+            "deopt",
+            place,
+            reason,
+            expected,
+            seen,
+            confidence,
+            message = match before == confidence {
+                true => format!("left compiled code ({reason}): {seen}"),
+                false => format!(
+                    "guard failed ({reason}): expected {expected}, saw {seen}; confidence down from {before:.2} to {confidence:.2}"
+                ),
+            }
+        );
     }
 }
 
@@ -85,9 +115,17 @@ pub fn invalidated(stats: &Stats, place: impl FnOnce() -> Place, reason: impl Fn
 /// A recompile was put off until the function has done `work` more loop iterations' worth in the interpreter.
 pub fn backoff(stats: &Stats, place: impl FnOnce() -> Place, level: u8, work: u64) {
     stats.backoffs.add(1);
-    report_at!(info, INFO, "backoff", place, level, work, message = format!(
-        "waiting before the next compile (back-off level {level}): {work} steps in the interpreter to gather new feedback"
-    ));
+    report_at!(
+        info,
+        INFO,
+        "backoff",
+        place,
+        level,
+        work,
+        message = format!(
+            "waiting before the next compile (back-off level {level}): {work} steps in the interpreter to gather new feedback"
+        )
+    );
 }
 
 /// An inline cache changed state.
@@ -98,7 +136,8 @@ pub fn ic(stats: &Stats, place: impl FnOnce() -> Place, kind: &str, from: &str, 
 
 /// A collection ended.
 pub fn collected(stats: &Stats, is_major: bool, pause: Duration, live_bytes: usize) {
-    let (kind, counter) = if is_major { ("major", &stats.major_collections) } else { ("minor", &stats.minor_collections) };
+    let (kind, counter) =
+        if is_major { ("major", &stats.major_collections) } else { ("minor", &stats.minor_collections) };
     let pause_us = pause.as_micros() as u64;
     counter.add(1);
     stats.gc_pause_us.add(pause_us);

@@ -1,1 +1,57 @@
-//! The standard library of Tack.
+//! The standard library of Tack, as static tables that realms make their built-in objects from.
+//!
+//! Each family exports `blueprint` for its intrinsics, `GLOBALS` for the global object, and `HELPERS` for the
+//! native functions that its JavaScript methods call.
+
+use tackjs_runtime::Library;
+
+macro_rules! families {
+    ($($family:ident,)*) => {
+        /// Everything that a realm starts with.
+        pub static LIBRARY: Library = Library {
+            blueprint: |id| None$(.or_else(|| $family::blueprint(id)))*,
+            globals: &[$($family::GLOBALS),*],
+            helpers: &[$($family::HELPERS),*],
+        };
+    };
+}
+
+mod array;
+mod binary;
+mod collections;
+mod date;
+mod error;
+mod function;
+mod generator;
+mod global;
+mod iterator;
+mod json;
+mod math;
+mod number;
+mod object;
+mod promise;
+mod reflection;
+mod regexp;
+mod string;
+mod symbol;
+
+families! {
+    array,
+    binary,
+    collections,
+    date,
+    error,
+    function,
+    generator,
+    global,
+    iterator,
+    json,
+    math,
+    number,
+    object,
+    promise,
+    reflection,
+    regexp,
+    string,
+    symbol,
+}

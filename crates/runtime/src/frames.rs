@@ -90,7 +90,11 @@ pub struct InterpreterStack {
 impl InterpreterStack {
     pub(crate) fn new() -> InterpreterStack {
         let memory = Box::into_raw(vec![0usize; STACK_WORDS].into_boxed_slice());
-        InterpreterStack { top: Cell::new(memory.cast()), end: memory.cast::<Value>().wrapping_add(STACK_WORDS), memory }
+        InterpreterStack {
+            top: Cell::new(memory.cast()),
+            end: memory.cast::<Value>().wrapping_add(STACK_WORDS),
+            memory,
+        }
     }
 
     pub(crate) fn words_in_use(&self) -> &[usize] {
@@ -190,7 +194,9 @@ impl Vm {
     pub fn stack_frames(&self) -> impl Iterator<Item = StackFrame> {
         self.frame_owners().flat_map(|owner| {
             let (single, inlined) = match owner {
-                Owner::Interpreted(frame) => (Some(StackFrame::Script { code: frame.code(), pc: frame.offset() }), &[][..]),
+                Owner::Interpreted(frame) => {
+                    (Some(StackFrame::Script { code: frame.code(), pc: frame.offset() }), &[][..])
+                }
                 Owner::Native(function) => (Some(StackFrame::Native(function)), &[][..]),
                 Owner::Compiled(site) => (None, &*site.frames),
                 Owner::Host(_) => (None, &[][..]),
@@ -201,7 +207,8 @@ impl Vm {
 
     /// The `code_id` of each compiled frame.
     pub fn running_compiled_code(&self) -> impl Iterator<Item = u64> {
-        self.frame_owners().filter_map(|owner| if let Owner::Compiled(site) = owner { Some(site.code_id) } else { None })
+        self.frame_owners()
+            .filter_map(|owner| if let Owner::Compiled(site) = owner { Some(site.code_id) } else { None })
     }
 
     pub(crate) fn trace_frames(&self, tracer: &mut Tracer) {

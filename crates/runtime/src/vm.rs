@@ -227,7 +227,11 @@ impl Vm {
     /// `check_stack` and `poll` in one comparison.
     #[inline(always)]
     pub fn check_stack_and_poll(&self) -> JsResult<()> {
-        if stack_pointer() < self.poll_word.load(Ordering::Relaxed) { self.check_stack().and_then(|()| self.poll()) } else { Ok(()) }
+        if stack_pointer() < self.poll_word.load(Ordering::Relaxed) {
+            self.check_stack().and_then(|()| self.poll())
+        } else {
+            Ok(())
+        }
     }
 
     #[cold]

@@ -29,9 +29,11 @@ impl Vm {
     pub fn constructor_name(&self, object: Object) -> String {
         let own = |object: Object, key| object.ordinary_get_own_property(self, key).map(|own| own.value);
         let mut chain = std::iter::successors(object.shape(self).prototype, |object| object.shape(self).prototype);
-        let constructor = chain.find_map(|prototype| own(prototype, self.names.constructor)).and_then(Value::as_callable);
+        let constructor =
+            chain.find_map(|prototype| own(prototype, self.names.constructor)).and_then(Value::as_callable);
         let name: Option<JsString> = constructor.and_then(|function| own(function, self.names.name)?.as_string());
-        name.filter(|name| !name.is_empty()).map_or_else(|| object.class(self).name.into(), |name| shortened(name.view(self)))
+        name.filter(|name| !name.is_empty())
+            .map_or_else(|| object.class(self).name.into(), |name| shortened(name.view(self)))
     }
 
     /// The source text that the running instruction is about, such as its callee; otherwise the value.

@@ -108,6 +108,8 @@ impl Vm {
     pub fn compile_error(&self, source: &Rc<Source>, error: CompileError) -> Thrown {
         let kind = if error.kind == CompileErrorKind::Syntax { ErrorKind::Syntax } else { ErrorKind::Range };
         let place = TraceEntry { function: None, source: Rc::clone(source), position: error.offset };
-        self.throw(self.error_at(self.intrinsic(kind.prototype()), Some(self.string(&error.message)), Some(place)).into())
+        self.throw(
+            self.error_at(self.intrinsic(kind.prototype()), Some(self.string(&error.message)), Some(place)).into(),
+        )
     }
 }

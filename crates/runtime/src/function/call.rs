@@ -80,7 +80,9 @@ impl Vm {
         if species.is_nullish() {
             return Ok(self.intrinsic(default));
         }
-        species.as_constructor(self).ok_or_else(|| self.type_error("object.constructor[Symbol.species] is not a constructor"))
+        species
+            .as_constructor(self)
+            .ok_or_else(|| self.type_error("object.constructor[Symbol.species] is not a constructor"))
     }
 }
 
@@ -119,6 +121,10 @@ impl Value {
     /// The function, or a TypeError.
     #[inline]
     pub fn require_callable(self, vm: &Vm) -> JsResult<Value> {
-        if self.is_callable() { Ok(self) } else { Err(vm.type_error(format!("{} is not a function", vm.describe(self)))) }
+        if self.is_callable() {
+            Ok(self)
+        } else {
+            Err(vm.type_error(format!("{} is not a function", vm.describe(self))))
+        }
     }
 }

@@ -10,8 +10,8 @@ use crate::gc::{CellType, Kind};
 use crate::object::ObjectCell;
 use crate::shape::ShapeFlags;
 use crate::{
-    Class, Code, ElementKind, Intrinsic, JsString, NativeFunction, Object, OwnProperty, PropertyFlags, PropertyKey, Realm,
-    Shape, Value, Vm, trace_fields,
+    Class, Code, ElementKind, Intrinsic, JsString, NativeFunction, Object, OwnProperty, PropertyFlags, PropertyKey,
+    Realm, Shape, Value, Vm, trace_fields,
 };
 
 /// Code and the scope that it closed over.
@@ -38,7 +38,11 @@ impl Closure {
         if code.closure_count.get() < 2 {
             code.closure_count.set(code.closure_count.get() + 1);
         }
-        vm.allocate(Closure { object: ObjectCell::new(Kind::Closure, code.closure_shape.id(), ElementKind::None), code, scope })
+        vm.allocate(Closure {
+            object: ObjectCell::new(Kind::Closure, code.closure_shape.id(), ElementKind::None),
+            code,
+            scope,
+        })
     }
 
     /// The function for a freshly compiled script, module, eval or dynamic function, in the current realm.

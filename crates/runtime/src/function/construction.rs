@@ -112,6 +112,10 @@ impl Closure {
     /// The receiver that this constructor starts with: the hole if it is derived.
     #[inline]
     pub fn new_receiver(&self, vm: &Vm, new_target: Object) -> JsResult<Value> {
-        if self.code.flags.contains(FunctionFlags::DERIVED) { Ok(Value::HOLE) } else { new_target.new_instance(vm).map(Value::from) }
+        if self.code.flags.contains(FunctionFlags::DERIVED) {
+            Ok(Value::HOLE)
+        } else {
+            new_target.new_instance(vm).map(Value::from)
+        }
     }
 }

@@ -103,14 +103,21 @@ impl NativeFunction {
     #[inline]
     pub fn create(vm: &Vm, name: &str, length: u16, function: NativeFn, data: Value) -> Object {
         let parts = NativeParts { function, length, is_constructor: false, known: None };
-        NativeFunction::allocate(vm, vm.realm().closure_shape(vm, FunctionFlags::empty()).id(), vm.string(name), parts, data)
+        NativeFunction::allocate(
+            vm,
+            vm.realm().closure_shape(vm, FunctionFlags::empty()).id(),
+            vm.string(name),
+            parts,
+            data,
+        )
     }
 
     #[inline]
     pub(crate) fn allocate(vm: &Vm, shape: ShapeId, name: JsString, parts: NativeParts, data: Value) -> Object {
         let NativeParts { function, length, is_constructor, known } = parts;
         let object = ObjectCell::new(Kind::Native, shape, ElementKind::None);
-        vm.allocate(NativeFunction { object, function, realm: vm.realm(), data, name, length, is_constructor, known }).object()
+        vm.allocate(NativeFunction { object, function, realm: vm.realm(), data, name, length, is_constructor, known })
+            .object()
     }
 
     #[inline(always)]

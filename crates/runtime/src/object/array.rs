@@ -128,7 +128,8 @@ impl Array {
     /// ArrayCreate: an array of holes. `prototype` stands in for this realm's `Array.prototype`.
     pub fn with_length(vm: &Vm, length: u64, prototype: Option<Object>) -> JsResult<Array> {
         let length = u32::try_from(length).map_err(|_| vm.range_error("Invalid array length"))?;
-        let shape = prototype.map_or_else(|| vm.realm().array_shape(vm), |_| Shape::root(vm, prototype, Class::ARRAY, 0));
+        let shape =
+            prototype.map_or_else(|| vm.realm().array_shape(vm), |_| Shape::root(vm, prototype, Class::ARRAY, 0));
         let array = Array::empty(vm, shape.id(), ElementKind::Int32);
         array.resize(vm, length)?;
         Ok(array)
@@ -344,12 +345,17 @@ impl Array {
     pub(super) fn define_length(self, vm: &Vm, descriptor: &PropertyDescriptor) -> JsResult<bool> {
         let length = descriptor.value.map(|value| {
             let length = value.to_uint32(vm)?;
-            if f64::from(length) == value.to_number(vm)? { Ok(length) } else { Err(vm.range_error("Invalid array length")) }
+            if f64::from(length) == value.to_number(vm)? {
+                Ok(length)
+            } else {
+                Err(vm.range_error("Invalid array length"))
+            }
         });
         let length = length.transpose()?;
         let descriptor = PropertyDescriptor { value: length.map(Value::from), ..*descriptor };
         let Some(own) = descriptor.apply_to(vm, Some(self.length_property(vm)), true) else { return Ok(false) };
-        let resized = length.filter(|&length| length != self.length()).map_or(Ok(true), |length| self.resize(vm, length))?;
+        let resized =
+            length.filter(|&length| length != self.length()).map_or(Ok(true), |length| self.resize(vm, length))?;
         if !own.is_writable() {
             self.object().restrict(vm, Restriction::FixLength);
         }

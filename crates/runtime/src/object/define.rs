@@ -22,9 +22,9 @@ impl Object {
         if let Some(array) = array.filter(|_| key == vm.names.length) {
             return array.define_length(vm, descriptor);
         }
-        let grows_fixed_array = array.zip(key.as_index()).is_some_and(|(array, index)| {
-            index >= array.length() && self.shape(vm).has(ShapeFlags::FIXED_LENGTH)
-        });
+        let grows_fixed_array = array
+            .zip(key.as_index())
+            .is_some_and(|(array, index)| index >= array.length() && self.shape(vm).has(ShapeFlags::FIXED_LENGTH));
         let current = self.ordinary_get_own_property(vm, key);
         match descriptor.apply_to(vm, current, self.ordinary_is_extensible(vm) && !grows_fixed_array) {
             Some(own) if Some(own) == current => Ok(true),
@@ -88,7 +88,9 @@ impl Object {
         // A proxy's shape has no prototype, so the search for a cycle ends there.
         let mut chain = std::iter::successors(prototype, |object| object.shape(vm).prototype);
         let may_cycle = shape.has(ShapeFlags::PROTOTYPE) || prototype == Some(self);
-        if shape.has(ShapeFlags::NOT_EXTENSIBLE | ShapeFlags::FIXED_PROTOTYPE) || (may_cycle && chain.any(|o| o == self)) {
+        if shape.has(ShapeFlags::NOT_EXTENSIBLE | ShapeFlags::FIXED_PROTOTYPE)
+            || (may_cycle && chain.any(|o| o == self))
+        {
             return false;
         }
         self.replace_prototype(vm, prototype);

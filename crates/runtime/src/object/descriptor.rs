@@ -33,7 +33,10 @@ impl OwnProperty {
 
     pub fn with_accessors(vm: &Vm, getter: Value, setter: Value, flags: PropertyFlags) -> OwnProperty {
         let accessor = vm.allocate(Accessor { header: Kind::Accessor.header(0), getter, setter });
-        OwnProperty { value: Value::from_cell(accessor), flags: (flags - PropertyFlags::WRITABLE) | PropertyFlags::ACCESSOR }
+        OwnProperty {
+            value: Value::from_cell(accessor),
+            flags: (flags - PropertyFlags::WRITABLE) | PropertyFlags::ACCESSOR,
+        }
     }
 
     #[inline(always)]

@@ -211,7 +211,10 @@ impl Object {
         }
         let store = match self.indexed_store() {
             Some(store) if index < len => store,
-            None if self.element_kind() != ElementKind::None || self.kind() == Kind::Array || !self.can_be_dense(vm) => {
+            None if self.element_kind() != ElementKind::None
+                || self.kind() == Kind::Array
+                || !self.can_be_dense(vm) =>
+            {
                 return Ok(false);
             }
             _ => {

@@ -116,7 +116,9 @@ impl Object {
             Search::Exotic(object, exotic) => exotic.set(vm, object, key, value, receiver),
             Search::Found(holder, own) if is_receiver && holder == self && own.is_writable() => {
                 match self.as_array().filter(|_| key == vm.names.length) {
-                    Some(array) => array.define_length(vm, &PropertyDescriptor { value: Some(value), ..Default::default() }),
+                    Some(array) => {
+                        array.define_length(vm, &PropertyDescriptor { value: Some(value), ..Default::default() })
+                    }
                     None => self.put_own(vm, key, OwnProperty { value, ..own }).map(|()| true),
                 }
             }
@@ -184,7 +186,9 @@ impl Object {
         match (self.as_writable_array(), key.as_index()) {
             (Some(array), Some(index)) if index <= array.length() => array.put(vm, index, value),
             (None, None)
-                if self.kind() == Kind::Object && self.ordinary_is_extensible(vm) && self.shape(vm).find(key).is_none() =>
+                if self.kind() == Kind::Object
+                    && self.ordinary_is_extensible(vm)
+                    && self.shape(vm).find(key).is_none() =>
             {
                 self.add_named(vm, key, OwnProperty::data(value, PropertyFlags::DATA));
                 Ok(())
@@ -208,7 +212,12 @@ impl Object {
     }
 
     pub fn own_keys(self, vm: &Vm) -> JsResult<super::KeyList> {
-        Object::dispatch(vm, self.exotic_class(vm), |exotic| exotic.own_keys(vm, self), || Ok(self.ordinary_own_keys(vm)))
+        Object::dispatch(
+            vm,
+            self.exotic_class(vm),
+            |exotic| exotic.own_keys(vm, self),
+            || Ok(self.ordinary_own_keys(vm)),
+        )
     }
 
     #[inline]

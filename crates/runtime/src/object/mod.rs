@@ -99,7 +99,8 @@ impl Object {
         }
         if count > capacity {
             let store = object.reserve_out_of_line(vm, (count - capacity) as usize);
-            (1..=(count - capacity) as usize).for_each(|at| store.set(vm, at, values.next().unwrap_or(Value::UNDEFINED)));
+            (1..=(count - capacity) as usize)
+                .for_each(|at| store.set(vm, at, values.next().unwrap_or(Value::UNDEFINED)));
         }
         object
     }

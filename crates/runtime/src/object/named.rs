@@ -45,7 +45,9 @@ impl Object {
         unsafe {
             match place {
                 SlotPlace::Inline(index) => self.inline_slots().add(index as usize).read(),
-                SlotPlace::OutOfLine(index) => self.0.out_of_line.get().unwrap_unchecked().data().add(index as usize).read(),
+                SlotPlace::OutOfLine(index) => {
+                    self.0.out_of_line.get().unwrap_unchecked().data().add(index as usize).read()
+                }
             }
         }
     }

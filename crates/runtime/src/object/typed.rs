@@ -3,8 +3,8 @@
 use std::cell::Cell;
 
 use super::{ArrayCell, ElementKind, Instance, Object, ObjectCell};
-use crate::ops::double_to_int32;
 use crate::Value;
+use crate::ops::double_to_int32;
 
 /// Where a typed array's elements are now. Whoever detaches or resizes the buffer updates this.
 #[repr(C)]

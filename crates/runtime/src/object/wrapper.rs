@@ -84,9 +84,14 @@ impl Object {
                 OwnProperty::with_accessors(vm, thrower, thrower, PropertyFlags::empty()).value
             })
         });
-        let object = Object::with_shape(vm, shape, &[values.len().into(), callee, vm.intrinsic(Intrinsic::ArrayValues).into()]);
+        let object =
+            Object::with_shape(vm, shape, &[values.len().into(), callee, vm.intrinsic(Intrinsic::ArrayValues).into()]);
         if !values.is_empty() {
-            object.set_side_store(vm, ElementKind::Indexed, Value::from_cell(ValueArray::try_new(vm, values, values.len())?));
+            object.set_side_store(
+                vm,
+                ElementKind::Indexed,
+                Value::from_cell(ValueArray::try_new(vm, values, values.len())?),
+            );
             if !vm.note_dense_chain(shape.prototype) {
                 object.make_sparse(vm);
             }

@@ -86,7 +86,8 @@ impl BinaryOp {
 
     /// The operator on any values.
     pub fn apply(self, vm: &Vm, mut left: Value, mut right: Value) -> JsResult<Value> {
-        if let Some(result) = left.as_int32().zip(right.as_int32()).and_then(|(left, right)| self.on_int32(left, right)) {
+        if let Some(result) = left.as_int32().zip(right.as_int32()).and_then(|(left, right)| self.on_int32(left, right))
+        {
             return Ok(Value::int32(result));
         }
         if self == BinaryOp::Add {
@@ -122,7 +123,8 @@ impl UnaryOp {
 
     /// The operator on any value.
     pub fn apply(self, vm: &Vm, value: Value) -> JsResult<Value> {
-        let numeric = if self == UnaryOp::ToNumber { Value::number(value.to_number(vm)?) } else { value.to_numeric(vm)? };
+        let numeric =
+            if self == UnaryOp::ToNumber { Value::number(value.to_number(vm)?) } else { value.to_numeric(vm)? };
         match self.as_binary() {
             None => Ok(numeric),
             Some((op, right)) if numeric.is_number() => op.apply(vm, numeric, Value::int32(right)),

@@ -157,7 +157,8 @@ impl Value {
     }
 
     fn wrap(self, vm: &Vm) -> JsResult<Object> {
-        let prototype = self.wrapper_prototype().ok_or_else(|| vm.type_error("Cannot convert undefined or null to object"))?;
+        let prototype =
+            self.wrapper_prototype().ok_or_else(|| vm.type_error("Cannot convert undefined or null to object"))?;
         Ok(Object::wrapping(vm, self, vm.intrinsic(prototype)))
     }
 

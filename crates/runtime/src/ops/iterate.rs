@@ -14,13 +14,20 @@ impl IteratorRecord {
     /// GetIterator.
     pub fn open(vm: &Vm, iterable: Value) -> JsResult<IteratorRecord> {
         let method = if iterable.is_nullish() { iterable } else { iterable.get(vm, vm.symbols.iterator)? };
-        if method.is_callable() { IteratorRecord::open_with(vm, iterable, method) } else { Err(vm.not_iterable(iterable)) }
+        if method.is_callable() {
+            IteratorRecord::open_with(vm, iterable, method)
+        } else {
+            Err(vm.not_iterable(iterable))
+        }
     }
 
     /// GetIteratorFromMethod.
     pub fn open_with(vm: &Vm, iterable: Value, method: Value) -> JsResult<IteratorRecord> {
         let iterator = vm.call(method, iterable, &[])?.as_object();
-        IteratorRecord::direct(vm, iterator.ok_or_else(|| vm.type_error("Result of the Symbol.iterator method is not an object"))?)
+        IteratorRecord::direct(
+            vm,
+            iterator.ok_or_else(|| vm.type_error("Result of the Symbol.iterator method is not an object"))?,
+        )
     }
 
     /// GetIteratorDirect.
@@ -85,7 +92,11 @@ impl Vm {
         let mut list = ValueList::new();
         self.iterate(iterable, |value| {
             list.push(self, value);
-            if list.len() > crate::Array::MAX_DENSE_LEN as usize { Err(self.range_error("Invalid array length")) } else { Ok(()) }
+            if list.len() > crate::Array::MAX_DENSE_LEN as usize {
+                Err(self.range_error("Invalid array length"))
+            } else {
+                Ok(())
+            }
         })?;
         Ok(list)
     }

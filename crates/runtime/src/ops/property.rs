@@ -44,10 +44,15 @@ impl Value {
             return object.put_own(vm, key, OwnProperty { value, ..own });
         }
         if let Some(object) = self.as_object() {
-            return if object.try_set(vm, key, value, self)? || !strict { Ok(()) } else { Err(object.refused_assignment(vm, key)) };
+            return if object.try_set(vm, key, value, self)? || !strict {
+                Ok(())
+            } else {
+                Err(object.refused_assignment(vm, key))
+            };
         }
         let prototype = self.wrapper_prototype().ok_or_else(|| vm.nullish_access(self, key.to_value(vm), true))?;
-        let is_done = self.own_property_of_string(vm, key).is_none() && vm.intrinsic(prototype).try_set(vm, key, value, self)?;
+        let is_done =
+            self.own_property_of_string(vm, key).is_none() && vm.intrinsic(prototype).try_set(vm, key, value, self)?;
         if is_done || !strict {
             return Ok(());
         }

@@ -192,7 +192,11 @@ impl Member {
     }
 
     fn property_key(&self, vm: &Vm) -> PropertyKey {
-        self.key.starts_with("Symbol.").then(|| vm.symbols.named(self.key)).flatten().unwrap_or_else(|| vm.key(self.key))
+        self.key
+            .starts_with("Symbol.")
+            .then(|| vm.symbols.named(self.key))
+            .flatten()
+            .unwrap_or_else(|| vm.key(self.key))
     }
 
     /// The value, in the current realm.
@@ -216,7 +220,13 @@ impl Member {
                     let parts = |function| NativeParts { function, length, is_constructor: false, known };
                     function.map_or(Value::UNDEFINED, |function| native(prefix, parts(function)))
                 };
-                OwnProperty::with_accessors(vm, half("get ", getter, 0, known), half("set ", setter, 1, None), self.flags).value
+                OwnProperty::with_accessors(
+                    vm,
+                    half("get ", getter, 0, known),
+                    half("set ", setter, 1, None),
+                    self.flags,
+                )
+                .value
             }
             Content::Number(number) => Value::number(number),
             Content::Text(text) => vm.string(text).into(),

@@ -102,7 +102,11 @@ impl Realm {
                 watch.data_constant(self.intrinsic(vm, object), key) == Some(expected)
             };
             is(Intrinsic::ArrayPrototype, vm.symbols.iterator, self.intrinsic(vm, Intrinsic::ArrayValues).into())
-                && is(Intrinsic::ArrayIteratorPrototype, vm.names.next, self.intrinsic(vm, Intrinsic::ArrayIteratorNext).into())
+                && is(
+                    Intrinsic::ArrayIteratorPrototype,
+                    vm.names.next,
+                    self.intrinsic(vm, Intrinsic::ArrayIteratorNext).into(),
+                )
                 && is(Intrinsic::ArrayIteratorPrototype, vm.names.return_, Value::UNDEFINED)
         })
     }

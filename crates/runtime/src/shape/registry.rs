@@ -15,7 +15,10 @@ pub(crate) struct ShapeRegistry {
 
 impl ShapeRegistry {
     pub(crate) fn new() -> ShapeRegistry {
-        ShapeRegistry { shapes: UnsafeCell::new(vec![None; ShapeId::FIRST_OBJECT.0 as usize]), free: RefCell::default() }
+        ShapeRegistry {
+            shapes: UnsafeCell::new(vec![None; ShapeId::FIRST_OBJECT.0 as usize]),
+            free: RefCell::default(),
+        }
     }
 
     #[inline(always)]

@@ -78,7 +78,10 @@ impl Transitions {
     }
 
     fn targets(&self) -> impl Iterator<Item = Gc<Shape>> {
-        self.first.iter().map(|&(_, shape)| shape).chain(self.others.iter().flat_map(|others| others.0.values().copied()))
+        self.first
+            .iter()
+            .map(|&(_, shape)| shape)
+            .chain(self.others.iter().flat_map(|others| others.0.values().copied()))
     }
 
     pub(super) fn sweep(&mut self, tracer: &Tracer) {

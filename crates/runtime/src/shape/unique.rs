@@ -94,7 +94,10 @@ impl Object {
             renewals: 0,
         };
         let table = Rc::new(RefCell::new(PropertyTable::from_entries(shape.properties())));
-        self.adopt(Shape::create(vm, ShapeParts { table, parent: None, unique: Some(Box::new(unique)), ..shape.parts() }))
+        self.adopt(Shape::create(
+            vm,
+            ShapeParts { table, parent: None, unique: Some(Box::new(unique)), ..shape.parts() },
+        ))
     }
 
     /// Moves an object with a unique shape to one that no cache has seen.

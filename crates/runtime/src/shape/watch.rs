@@ -90,7 +90,9 @@ impl Shape {
         if self.has(ShapeFlags::WATCHED) {
             let watchers = self.unique_data().watchers.0.remove(&key);
             for cell in watchers.iter().flat_map(|watchers| &watchers.all) {
-                cell.invalidate(vm, &|| format!("`{}` was changed on a prototype or the global object", key.describe(vm)));
+                cell.invalidate(vm, &|| {
+                    format!("`{}` was changed on a prototype or the global object", key.describe(vm))
+                });
             }
         }
     }
@@ -140,7 +142,8 @@ impl Object {
     /// Has a change to this key of this object, or to its prototype, invalidate `cell`.
     pub(crate) fn add_watcher(self, vm: &Vm, key: PropertyKey, cell: Gc<Validity>) {
         let shape = self.become_watched(vm);
-        let all = &mut shape.get_ref().unique_data().watchers.0.entry(key).or_default().all;
+        let mut unique = shape.unique_data();
+        let all = &mut unique.watchers.0.entry(key).or_default().all;
         if all.len() == all.capacity() {
             all.retain(|cell| cell.is_valid());
         }

@@ -66,7 +66,11 @@ impl JsString {
         let view = self.view(vm);
         let wide = self.0.has(StringCell::WIDE);
         let atom = vm.atoms.find_or_add(vm, view, self.hash(vm), || {
-            if self.0.has(StringCell::SLICE) || (wide && view.fits_latin1()) { JsString::copy_of(vm, view) } else { self }
+            if self.0.has(StringCell::SLICE) || (wide && view.fits_latin1()) {
+                JsString::copy_of(vm, view)
+            } else {
+                self
+            }
         });
         if atom != self && atom.0.has(StringCell::WIDE) == wide {
             self.0.data.set(atom.0.data.get());

@@ -72,7 +72,9 @@ impl StringBuilder {
     pub fn push_code_point(&mut self, code_point: u32) {
         match code_point.checked_sub(0x10000) {
             None => self.push_unit(code_point as u16),
-            Some(rest) => self.push_view(StrView::Utf16(&[0xd800 | (rest >> 10) as u16, 0xdc00 | (rest & 0x3ff) as u16])),
+            Some(rest) => {
+                self.push_view(StrView::Utf16(&[0xd800 | (rest >> 10) as u16, 0xdc00 | (rest & 0x3ff) as u16]))
+            }
         }
     }
 

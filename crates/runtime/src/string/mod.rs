@@ -115,7 +115,8 @@ impl JsString {
     fn inline(vm: &Vm, wide: bool, len: usize, fill: impl FnOnce(*mut u8)) -> JsString {
         let flags = if wide { StringCell::WIDE } else { 0 };
         // SAFETY: `fill` writes the characters.
-        let cell = unsafe { vm.allocate_with_tail(StringCell::new(flags, len, std::ptr::null()), len << u8::from(wide)) };
+        let cell =
+            unsafe { vm.allocate_with_tail(StringCell::new(flags, len, std::ptr::null()), len << u8::from(wide)) };
         cell.data.set(cell.tail());
         fill(cell.tail());
         JsString(cell)

@@ -68,7 +68,8 @@ impl JsString {
         let (bytes, first_bytes) = (self.len() << shift, first.len() << shift);
 
         let ended_buffer = Value::from_cell(first.0.owner()).downcast::<Characters>().filter(|buffer| {
-            first.0.has(StringCell::WIDE) == wide && buffer.used_end.get().addr() == first.0.data.get().addr() + first_bytes
+            first.0.has(StringCell::WIDE) == wide
+                && buffer.used_end.get().addr() == first.0.data.get().addr() + first_bytes
         });
         let (buffer, start) = match ended_buffer {
             Some(buffer) if buffer.spare_bytes() >= bytes - first_bytes => (buffer, first.0.data.get().cast_mut()),
