@@ -18,6 +18,7 @@ mod names;
 pub mod object;
 pub mod ops;
 pub mod realm;
+pub mod regexp;
 mod scope;
 pub mod shape;
 pub mod string;
