@@ -17,6 +17,7 @@ pub mod language;
 mod names;
 pub mod object;
 pub mod ops;
+pub mod promise;
 pub mod realm;
 pub mod regexp;
 mod scope;
@@ -38,6 +39,7 @@ pub use object::{
     Array, Class, ElementKind, Exotic, Instance, InstanceData, IntegrityLevel, KeyList, Object, OwnProperty,
     PropertyDescriptor,
 };
+pub use promise::{Capability, Outcome, Promise};
 pub use realm::{Blueprint, Intrinsic, Library, Member, Realm, RealmCell, RealmSlot};
 pub use scope::Scope;
 pub use shape::{PropertyFlags, Shape, ShapeId};

@@ -59,6 +59,8 @@ pub enum Known {
     MathTrunc,
     /// Any other pure function of one number.
     MathUnary(extern "C" fn(f64) -> f64),
+    /// A getter of `Symbol.species` that gives its receiver.
+    Species,
     StringCharAt,
     StringCharCodeAt,
     StringFromCharCode,

@@ -78,6 +78,7 @@ pub enum Intrinsic {
     ParseInt,
     Promise,
     PromisePrototype,
+    PromiseResolve,
     PromiseThen,
     Proxy,
     RangeError,
