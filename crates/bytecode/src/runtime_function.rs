@@ -82,9 +82,10 @@ pub enum RuntimeFunction {
     /// `(iterator, next)`: gives an asynchronous iterator over a synchronous one.
     NewAsyncFromSyncIterator,
 
-    /// `(function)`: gives the object that `Suspend` saves the function in: a generator, an asynchronous
-    /// generator, or the hidden state of an asynchronous function or a module.
+    /// `(function)`: gives the hidden state that `Suspend` saves the function in.
     NewCoroutine,
+    /// `(coroutine)`: gives the generator or asynchronous generator that drives the coroutine.
+    NewGenerator,
     /// `(coroutine, value)`: arranges to resume the coroutine when the value settles. Gives what the following
     /// `Suspend` returns: the promise of an asynchronous function.
     Await,

@@ -192,8 +192,9 @@ impl Generator<'_> {
         }
         self.hoist_functions();
         if self.flags.contains(FunctionFlags::GENERATOR) {
-            let generator = self.new_coroutine();
-            self.with_temporaries(|this| this.suspend(generator, Dest::Unused));
+            let coroutine = self.new_coroutine();
+            let generator = self.call_runtime(RuntimeFunction::NewGenerator, &[coroutine], Dest::Any);
+            self.suspend(generator, Dest::Into(generator));
         }
         match self.declared_in(ScopeId::ROOT, Name::THIS).filter(|_| self.flags.contains(FunctionFlags::DERIVED)) {
             Some(receiver) => self.derived_constructor_body(function.body, receiver, end),
