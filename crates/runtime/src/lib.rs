@@ -3,6 +3,7 @@
 //! Everything takes the [`Vm`], and everything that can throw gives a [`JsResult`]. Handles such as [`Value`],
 //! [`Object`] and [`JsString`] are plain pointers; [`gc`] says what keeps their cells alive.
 
+pub mod array_iterator;
 mod bigint;
 mod code;
 mod coroutine;
@@ -27,6 +28,7 @@ mod symbol;
 mod value;
 mod vm;
 
+pub use array_iterator::{ArrayIterator, IterationKind, new_array_iterator};
 pub use bigint::JsBigInt;
 pub use code::{Code, Linked, TierData};
 pub use coroutine::{Coroutine, ResumeMode};

@@ -11,6 +11,8 @@ use crate::ops::double_to_int32;
 pub struct TypedView {
     data: Cell<*mut u8>,
     length: Cell<u32>,
+    /// Tells an array that is detached or out of bounds from one that is only empty.
+    is_out_of_bounds: Cell<bool>,
 }
 
 const _: () = assert!(ObjectCell::INLINE_OFFSET + std::mem::offset_of!(TypedView, data) == ArrayCell::DATA_OFFSET);
@@ -61,7 +63,11 @@ impl TypedView {
 
     /// A view of nothing, as of a detached buffer.
     pub const fn empty() -> TypedView {
-        TypedView { data: Cell::new(std::ptr::dangling_mut::<u64>().cast()), length: Cell::new(0) }
+        TypedView {
+            data: Cell::new(std::ptr::dangling_mut::<u64>().cast()),
+            length: Cell::new(0),
+            is_out_of_bounds: Cell::new(true),
+        }
     }
 
     /// # Safety
@@ -70,6 +76,19 @@ impl TypedView {
         assert!(length <= TypedView::MAX_LEN);
         self.data.set(data);
         self.length.set(length);
+        self.is_out_of_bounds.set(false);
+    }
+
+    /// Makes this a view of nothing until the next `point_to`. Iterators throw on such an array.
+    pub fn set_out_of_bounds(&self) {
+        self.length.set(0);
+        self.is_out_of_bounds.set(true);
+    }
+
+    /// Whether the buffer is detached, or too short for the array.
+    #[inline(always)]
+    pub fn is_out_of_bounds(&self) -> bool {
+        self.is_out_of_bounds.get()
     }
 
     #[inline(always)]

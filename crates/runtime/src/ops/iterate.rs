@@ -43,6 +43,11 @@ impl IteratorRecord {
 
     /// IteratorStepValue.
     pub fn next_value(self, vm: &Vm) -> JsResult<Option<Value>> {
+        if let Some(iterator) = self.iterator.instance::<crate::ArrayIterator>(vm)
+            && self.next == vm.intrinsic(crate::Intrinsic::ArrayIteratorNext).into()
+        {
+            return vm.poll().and_then(|()| iterator.step(vm));
+        }
         self.step(vm)?.map(|result| result.get(vm, vm.names.value)).transpose()
     }
 
