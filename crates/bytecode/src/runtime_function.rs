@@ -31,6 +31,7 @@ pub enum RuntimeFunction {
     /// `(object, value)`: makes the value the prototype of a new literal, if it is an object or null.
     SetLiteralPrototype,
     /// `(target, source, excluded)`: copies the own enumerable properties whose keys are not in the list, if any.
+    /// Gives the target, or an equal object that takes its place.
     CopyProperties,
     /// `(array, iterable)`: appends all values of the iterable.
     AppendSpread,

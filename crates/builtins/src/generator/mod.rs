@@ -1,5 +1,7 @@
 //! The prototypes of generators, asynchronous functions and asynchronous generators.
 
+mod asynchronous;
+
 use tackjs_runtime::language::Generator;
 use tackjs_runtime::{Arguments, Blueprint, Intrinsic, JsResult, Member, PropertyFlags, ResumeMode, Value, Vm};
 
@@ -12,6 +14,9 @@ pub(crate) fn blueprint(id: Intrinsic) -> Option<&'static Blueprint> {
         Intrinsic::GeneratorPrototype => &GENERATOR_PROTOTYPE,
         Intrinsic::AsyncFunctionPrototype => &ASYNC_FUNCTION_PROTOTYPE,
         Intrinsic::AsyncGeneratorFunctionPrototype => &ASYNC_GENERATOR_FUNCTION_PROTOTYPE,
+        Intrinsic::AsyncGeneratorPrototype => &asynchronous::GENERATOR_PROTOTYPE,
+        Intrinsic::AsyncIteratorPrototype => &asynchronous::ITERATOR_PROTOTYPE,
+        Intrinsic::AsyncFromSyncIteratorPrototype => &asynchronous::FROM_SYNC_PROTOTYPE,
         _ => return None,
     })
 }

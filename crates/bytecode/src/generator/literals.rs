@@ -163,7 +163,7 @@ impl Generator<'_> {
             Property::Spread(value) => {
                 let arguments = [object, self.value(value), self.load_special(Special::Undefined, Dest::Any)];
                 self.code.position = self.ast[value].position;
-                self.call_runtime(RuntimeFunction::CopyProperties, &arguments, Dest::Unused);
+                self.call_runtime(RuntimeFunction::CopyProperties, &arguments, Dest::Into(object));
             }
         }
     }

@@ -136,8 +136,7 @@ impl Generator<'_> {
         if let Some((rest, excluded)) = rest.zip(excluded) {
             self.bind(rest, None, mode, |this, dest| {
                 let copy = this.new_object(Box::default(), &[], 4, Dest::Any);
-                this.call_runtime(RuntimeFunction::CopyProperties, &[copy, object, excluded], Dest::Unused);
-                this.deliver(copy, dest)
+                this.call_runtime(RuntimeFunction::CopyProperties, &[copy, object, excluded], dest)
             });
         }
     }

@@ -4,6 +4,9 @@
 //! are certain.
 
 mod arguments;
+mod async_from_sync;
+mod async_function;
+mod async_generator;
 mod classes;
 mod constants;
 mod disposal;
@@ -14,13 +17,16 @@ mod iteration;
 mod properties;
 mod with;
 
+pub use async_from_sync::AsyncFromSyncIterator;
+pub use async_generator::AsyncGenerator;
 pub(crate) use constants::link_constant;
 pub use disposal::ResourceStack;
 pub use eval::{indirect_eval, source_of};
 pub use generator::Generator;
-use tackjs_bytecode::{MethodFlags, RuntimeFunction};
+use tackjs_bytecode::{FunctionFlags, MethodFlags, RuntimeFunction};
 use tackjs_heap::Gc;
 
+use crate::ops::IteratorRecord;
 use crate::regexp::new_regexp_from_literal;
 use crate::{Array, Closure, Coroutine, ErrorKind, JsResult, Object, Record, Symbol, SymbolKind, Value, Vm};
 
@@ -87,10 +93,13 @@ pub fn call_runtime(vm: &Vm, function: RuntimeFunction, arguments: &[Value]) -> 
             let base = properties::super_base(vm, arguments[0], arguments[1], true)?;
             nothing(properties::set_super(vm, base, key(1)?, arguments[2], arguments[3], operands.flag(4))?)
         }
-        SetLiteralPrototype => nothing(properties::set_literal_prototype(vm, operands.object(0), arguments[1])),
+        SetLiteralPrototype => {
+            properties::set_literal_prototype(vm, operands.object(0), arguments[1]);
+            Value::UNDEFINED
+        }
         CopyProperties => {
             let excluded = arguments[2].as_object().and_then(Object::as_array);
-            nothing(properties::copy_properties(vm, operands.object(0), arguments[1], excluded)?)
+            properties::copy_properties(vm, operands.object(0), arguments[1], excluded)?.into()
         }
         AppendSpread => nothing(iteration::append_spread(vm, operands.list(0), arguments[1])?),
         CallWithList => vm.call(arguments[0], arguments[1], iteration::as_arguments(vm, operands.list(2))?)?,
@@ -109,7 +118,10 @@ pub fn call_runtime(vm: &Vm, function: RuntimeFunction, arguments: &[Value]) -> 
         DeclareGlobals => {
             nothing(globals::declare(vm, std::array::from_fn(|index| operands.list(index)), operands.flag(6))?)
         }
-        InitializeGlobal => nothing(globals::initialize(vm, key(0)?, arguments[1])),
+        InitializeGlobal => {
+            globals::initialize(vm, key(0)?, arguments[1]);
+            Value::UNDEFINED
+        }
         SetGlobalBlockFunction => nothing(globals::set_block_function(vm, key(0)?, arguments[1])?),
         DeleteGlobal => globals::delete(vm, key(0)?)?.into(),
         NewVariableObject => Object::with_prototype(vm, None).into(),
@@ -127,16 +139,31 @@ pub fn call_runtime(vm: &Vm, function: RuntimeFunction, arguments: &[Value]) -> 
         CloseIterator => {
             nothing(iteration::close(vm, operands.object(0), arguments[1], arguments[2], operands.flag(3))?)
         }
+        NewAsyncFromSyncIterator => {
+            AsyncFromSyncIterator::create(vm, IteratorRecord { iterator: operands.object(0), next: arguments[1] })
+                .into()
+        }
 
-        NewCoroutine => Coroutine::new(vm, operands.function(0), Value::UNDEFINED).to_value(),
-        NewGenerator => Generator::create(vm, operands.record(0))?.into(),
+        NewCoroutine => async_function::new_coroutine(vm, operands.function(0)).to_value(),
+        NewGenerator => match operands.record::<Coroutine>(0) {
+            coroutine if coroutine.function.code.flags.contains(FunctionFlags::ASYNC) => {
+                AsyncGenerator::create(vm, coroutine)?.into()
+            }
+            coroutine => Generator::create(vm, coroutine)?.into(),
+        },
+        Await => async_function::await_value(vm, operands.record(0), arguments[1])?,
+        ResolveAsync => async_function::settle(vm, operands.record(0), Ok(arguments[1]))?,
+        RejectAsync => async_function::settle(vm, operands.record(0), Err(arguments[1]))?,
 
         NewResourceStack => ResourceStack::new(vm).to_value(),
         AddResource => nothing(operands.record::<ResourceStack>(0).add(vm, arguments[1], operands.flag(2))?),
-        RecordDisposalError => nothing(operands.record::<ResourceStack>(0).record_error(vm, arguments[1])),
+        RecordDisposalError => {
+            operands.record::<ResourceStack>(0).record_error(vm, arguments[1]);
+            Value::UNDEFINED
+        }
         DisposeResources => operands.record::<ResourceStack>(0).dispose(vm)?.unwrap_or(Value::HOLE),
 
-        NewAsyncFromSyncIterator | Await | ResolveAsync | RejectAsync | ImportMeta | DynamicImport => {
+        ImportMeta | DynamicImport => {
             return Err(vm.type_error(format!("{function:?} is not supported")));
         }
     })

@@ -69,7 +69,7 @@ impl IteratorRecord {
     }
 }
 
-fn require_result(vm: &Vm, result: Value) -> JsResult<Object> {
+pub(crate) fn require_result(vm: &Vm, result: Value) -> JsResult<Object> {
     result.as_object().ok_or_else(|| vm.type_error(format!("Iterator result {} is not an object", vm.describe(result))))
 }
 
