@@ -153,6 +153,12 @@ impl Array {
         unsafe { std::slice::from_raw_parts(self.0.data.get(), self.length().min(self.0.capacity.get()) as usize) }
     }
 
+    /// Whether a range of a dense array's elements has a hole.
+    #[inline]
+    pub fn has_holes(self, range: Range<usize>) -> bool {
+        self.object().element_kind() >= ElementKind::Holey && self.elements()[range].contains(&Value::HOLE)
+    }
+
     pub(super) fn use_store(self, vm: &Vm, store: Gc<ValueArray>) {
         self.0.data.set(store.data());
         self.0.capacity.set(store.len() as u32);
@@ -190,11 +196,15 @@ impl Array {
         if length <= self.0.capacity.get() as usize { Ok(()) } else { self.grow(vm, length) }
     }
 
+    /// Throws if no dense array can be this long.
+    #[inline]
+    pub fn check_dense_len(vm: &Vm, length: usize) -> JsResult<()> {
+        if length > Array::MAX_DENSE_LEN as usize { Err(vm.range_error("Invalid array length")) } else { Ok(()) }
+    }
+
     #[inline(never)]
     fn grow(self, vm: &Vm, length: usize) -> JsResult<()> {
-        if length > Array::MAX_DENSE_LEN as usize {
-            return Err(vm.range_error("Invalid array length"));
-        }
+        Array::check_dense_len(vm, length)?;
         let old = self.length() as usize;
         let roomy = if old == 0 { 4 } else { old + old.min(4096).max(old / 2) + 4 };
         self.use_store(vm, ValueArray::try_new(vm, self.elements(), ValueArray::good_len(length.max(roomy)))?);
@@ -259,6 +269,7 @@ impl Array {
         let old_len = self.length() as usize;
         assert!(range.start <= range.end && range.end <= old_len);
         let new_len = old_len - range.len() + values.len();
+        Array::check_dense_len(vm, new_len)?;
         let spare_front = self.store().map_or(0, |(_, first)| first);
         if range.start == 0 && range.end < old_len && values.len() <= range.len() + spare_front {
             self.move_front(range.len() as isize - values.len() as isize);
@@ -276,11 +287,66 @@ impl Array {
             }
         }
         self.0.length.set(new_len as u32);
-        if let Some((store, first)) = self.store() {
-            store.copy_from(vm, first + range.start, values);
-        }
+        self.copy_to(vm, range.start, values);
         self.widen(kind_holding(values));
         Ok(())
+    }
+
+    /// Adds a range of the elements of a dense array, holes included, at the end.
+    pub fn append(self, vm: &Vm, source: Array, range: Range<usize>) -> JsResult<()> {
+        let (old_len, new_len) = (self.length() as usize, self.length() as usize + range.len());
+        if range.is_empty() {
+            return Ok(());
+        }
+        // Looking at each element pays only if it may show that there are no holes.
+        let kind = source.object().element_kind();
+        self.widen(if kind < ElementKind::Holey { kind } else { kind_holding(&source.elements()[range.clone()]) });
+        if self.0.store.get().is_none() {
+            self.use_store(vm, ValueArray::try_new(vm, &source.elements()[range], ValueArray::good_len(new_len))?);
+        } else {
+            self.reserve(vm, new_len)?;
+            self.copy_to(vm, old_len, &source.elements()[range]);
+        }
+        self.0.length.set(new_len as u32);
+        Ok(())
+    }
+
+    #[inline]
+    fn copy_to(self, vm: &Vm, start: usize, values: *const [Value]) {
+        if let Some((store, first)) = self.store() {
+            store.copy_from(vm, first + start, values);
+        }
+    }
+
+    /// Copies a range of the elements, holes included, over those from `start` on.
+    pub fn copy_within(self, vm: &Vm, range: Range<usize>, start: usize) {
+        assert!(start + range.len() <= self.elements().len());
+        self.copy_to(vm, start, &self.elements()[range]);
+    }
+
+    /// Changes a range of the elements in place. `edit` must not poll.
+    fn edit(self, vm: &Vm, range: Range<usize>, edit: impl FnOnce(&mut [Value])) {
+        assert!(range.start <= range.end && range.end <= self.elements().len());
+        if let Some((store, _)) = self.store() {
+            // SAFETY: the range is within the elements, and no one borrows them across a change.
+            let slots = unsafe { std::slice::from_raw_parts_mut(self.0.data.get().add(range.start), range.len()) };
+            edit(slots);
+            let written = slots.as_ptr_range();
+            vm.heap.barrier_slots(store, written.start.addr()..written.end.addr());
+        }
+    }
+
+    pub fn reverse(self, vm: &Vm) {
+        self.edit(vm, 0..self.length() as usize, <[Value]>::reverse);
+    }
+
+    /// Replaces a range of the elements. Filling all of them narrows the kind, as `new Array(n).fill(0)` needs.
+    pub fn fill(self, vm: &Vm, range: Range<usize>, value: Value) {
+        if range.len() == self.length() as usize {
+            self.object().set_element_kind(ElementKind::Int32);
+        }
+        self.widen(ElementKind::holding(value));
+        self.edit(vm, range, |slots| slots.fill(value));
     }
 
     fn move_front(self, distance: isize) {

@@ -97,11 +97,7 @@ impl Vm {
         let mut list = ValueList::new();
         self.iterate(iterable, |value| {
             list.push(self, value);
-            if list.len() > crate::Array::MAX_DENSE_LEN as usize {
-                Err(self.range_error("Invalid array length"))
-            } else {
-                Ok(())
-            }
+            crate::Array::check_dense_len(self, list.len())
         })?;
         Ok(list)
     }
