@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use tracing::{debug, info, trace};
 
-use crate::Stats;
+use crate::{IcState, Stats};
 
 /// Where in a script something happened.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -129,9 +129,9 @@ pub fn backoff(stats: &Stats, place: impl FnOnce() -> Place, level: u8, work: u6
 }
 
 /// An inline cache changed state.
-pub fn ic(stats: &Stats, place: impl FnOnce() -> Place, kind: &str, from: &str, to: &str) {
+pub fn ic(stats: &Stats, place: impl FnOnce() -> Place, kind: &str, from: IcState, to: IcState) {
     stats.ic_transitions.add(1);
-    report_at!(trace, TRACE, "ic", place, kind, from, to, message = format!("{kind} cache went from {from} to {to}"));
+    report_at!(trace, TRACE, "ic", place, kind, %from, %to, message = format!("{kind} cache went from {from} to {to}"));
 }
 
 /// A collection ended.

@@ -32,8 +32,8 @@ pub struct Code {
     pub entry: Cell<Entry>,
     /// The entry for compiled callers that know this function, with its arguments in registers.
     pub direct_entry: Cell<usize>,
-    /// The first instruction, while a call should simply be interpreted; null otherwise.
-    pub interpreted_start: Cell<*const u8>,
+    /// Null until the function is linked.
+    pub first_instruction: Cell<*const u8>,
     /// The feedback, or memory that all cold functions share.
     pub feedback: Cell<FeedbackPtr>,
     pub constants: Cell<*const Value>,
@@ -44,6 +44,8 @@ pub struct Code {
     pub initialized_count: Cell<u16>,
     pub parameter_count: Cell<u16>,
     pub reads_arguments: Cell<bool>,
+    /// The function is linked, and has no compiled entry.
+    pub is_interpreted: Cell<bool>,
     /// The number of closures made, up to two.
     pub closure_count: Cell<u8>,
     pub flags: FunctionFlags,
@@ -68,7 +70,8 @@ impl Code {
             header: Kind::Code.header(0),
             entry: Cell::new(vm.hooks.interpret),
             direct_entry: Cell::new(0),
-            interpreted_start: Cell::new(std::ptr::null()),
+            first_instruction: Cell::new(std::ptr::null()),
+            is_interpreted: Cell::new(false),
             feedback: Cell::new(vm.cold_feedback.as_ptr()),
             constants: Cell::new(std::ptr::null()),
             budget: Cell::new(thresholds::WARM_BUDGET),
@@ -119,7 +122,8 @@ impl Code {
         self.initialized_count.set(bytecode.initialized_count);
         self.parameter_count.set(bytecode.parameter_count);
         self.reads_arguments.set(bytecode.reads_arguments);
-        self.interpreted_start.set(bytecode.code().as_ptr());
+        self.first_instruction.set(bytecode.code().as_ptr());
+        self.is_interpreted.set(true);
         vm.note_external_memory(bytecode.code().len() * 2);
         let needs_own_feedback = vm.options.eager_tiering || !vm.cold_feedback.fits(&bytecode);
         let functions = bytecode.functions.iter().map(|_| Field::new(None)).collect();
@@ -138,6 +142,16 @@ impl Code {
         self.budget.set(if vm.options.eager_tiering { thresholds::CALL_COST } else { thresholds::HOT_BUDGET });
     }
 
+    /// Starts the next budget, and says whether the one that ran out should be reported to the optimizing tier.
+    pub fn renew_budget(&self, vm: &Vm) -> bool {
+        if self.own_feedback().is_none() {
+            self.warm_up(vm);
+            return false;
+        }
+        self.budget.set(if vm.options.eager_tiering { 0 } else { thresholds::HOT_BUDGET });
+        true
+    }
+
     /// The feedback, once the function is warm.
     #[inline]
     pub fn own_feedback(&self) -> Option<&Feedback> {
@@ -147,7 +161,12 @@ impl Code {
     /// Sends calls to compiled code, or with None, back to the interpreter.
     pub fn set_entry(&self, vm: &Vm, compiled: Option<Entry>) {
         self.entry.set(compiled.unwrap_or(vm.hooks.interpret));
-        self.interpreted_start.set(if compiled.is_some() { std::ptr::null() } else { self.address_of(Pc(0)) });
+        self.is_interpreted.set(compiled.is_none());
+    }
+
+    #[inline(always)]
+    pub fn is_compiled(&self) -> bool {
+        !self.is_interpreted.get() && !self.first_instruction.get().is_null()
     }
 
     #[inline]
@@ -178,7 +197,7 @@ impl Code {
 
     #[inline]
     pub fn offset_of(&self, address: *const u8) -> Pc {
-        Pc((address.addr() - self.bytecode().code().as_ptr().addr()) as u32)
+        Pc((address.addr() - self.first_instruction.get().addr()) as u32)
     }
 
     /// The function and the source position of an instruction, or of the function itself, for an event.

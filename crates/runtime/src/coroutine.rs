@@ -30,6 +30,12 @@ trace_fields!(Coroutine { function, registers, driver });
 record_class!(Coroutine);
 
 impl Coroutine {
+    /// The coroutine in a `generator` operand.
+    #[inline]
+    pub fn of(operand: Value) -> Record<Coroutine> {
+        Record::from_value(operand).expect("the generator passes a coroutine")
+    }
+
     /// A coroutine for the function that is running.
     pub fn new(vm: &Vm, function: Gc<Closure>, driver: Value) -> Record<Coroutine> {
         let registers = ValueArray::new(vm, &[], function.code.register_count());

@@ -40,8 +40,11 @@ pub trait Tiering: Trace + Any {
     /// A function has used up its budget by being called.
     fn on_hot_function(&self, vm: &Vm, callee: Gc<crate::Closure>);
 
-    /// A function has used up its budget at a loop's header or a resume point. Gives code to go on in.
-    fn on_hot_point(&self, vm: &Vm, callee: Gc<crate::Closure>, pc: Pc) -> Option<OsrEntry>;
+    /// A function has used up its budget at a loop's header or a resume point.
+    fn on_hot_point(&self, vm: &Vm, callee: Gc<crate::Closure>, pc: Pc);
+
+    /// The code to go on in at a loop's header or a resume point, if there is any.
+    fn entry_at(&self, code: Gc<Code>, pc: Pc) -> Option<OsrEntry>;
 
     /// The compile thread has asked for a poll.
     fn on_poll(&self, vm: &Vm);

@@ -117,6 +117,16 @@ impl Array {
         array
     }
 
+    /// An array with the elements of a linked `Constant::List`.
+    pub fn from_constant(vm: &Vm, list: Value) -> Array {
+        Array::new(vm, list.downcast::<ValueArray>().expect("a list constant is a value array").as_slice())
+    }
+
+    /// Appends a value or the hole to an array literal that is being built.
+    pub fn append_to(vm: &Vm, literal: Value, value: Value) -> JsResult<()> {
+        literal.as_object().and_then(Object::as_writable_array).expect("a literal is dense").push(vm, value)
+    }
+
     /// An array that takes over the list's store.
     pub fn from_list(vm: &Vm, list: ValueList) -> Array {
         let array = Array::empty(vm, vm.realm().array_shape(vm).id(), kind_holding(&list));
@@ -224,6 +234,22 @@ impl Array {
                 self.0.store.get().unwrap_unchecked().barrier(vm, slot, value);
             }
         }
+    }
+
+    /// An element of a dense array, if it exists.
+    #[inline(always)]
+    pub(crate) fn element(self, index: u32) -> Option<Value> {
+        // SAFETY: the length of a dense array is within its capacity.
+        (index < self.length())
+            .then(|| unsafe { self.0.data.get().add(index as usize).read() })
+            .filter(|value| !value.is_hole())
+    }
+
+    /// Replaces an element if it exists and the array's kind stays the same.
+    #[inline(always)]
+    pub(crate) fn try_replace(self, vm: &Vm, index: u32, value: Value) -> bool {
+        let fits = value.is_int32() || ElementKind::holding(value) <= self.object().element_kind();
+        self.element(index).filter(|_| fits).map(|_| self.write(vm, index, value)).is_some()
     }
 
     /// Assigns an element if that needs neither more room nor a look at the prototypes.

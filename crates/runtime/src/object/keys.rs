@@ -115,9 +115,8 @@ impl Object {
         Ok(ValueArray::new(vm, &listed, listed.len()))
     }
 
-    /// The string at `index` of `for_in_keys`; undefined if it has been deleted; the hole past the end.
     #[inline]
-    pub fn for_in_next(self, vm: &Vm, keys: Gc<ValueArray>, index: usize) -> JsResult<Value> {
+    fn for_in_next(self, vm: &Vm, keys: Gc<ValueArray>, index: usize) -> JsResult<Value> {
         let Some(&stored) = keys.as_slice().get(index + 1) else { return Ok(Value::HOLE) };
         if keys.get(0) == Value::from_cell(self.shape(vm)) {
             return Ok(stored);
@@ -125,5 +124,13 @@ impl Object {
         let key = PropertyKey::from_stored(stored);
         let is_proxy = self.exotic_class(vm).is_some_and(|exotic| exotic.overrides_prototype());
         Ok(if is_proxy || self.has_property(vm, key)? { key.to_value(vm) } else { Value::UNDEFINED })
+    }
+}
+
+impl Vm {
+    /// The string at `index` of `Object::for_in_keys`; undefined if it has been deleted; the hole past the end.
+    pub fn for_in_next(&self, object: Value, keys: Value, index: Value) -> JsResult<Value> {
+        let (keys, index) = keys.downcast().zip(index.as_number()).expect("the generator passes keys and an index");
+        object.to_object(self)?.for_in_next(self, keys, index as usize)
     }
 }

@@ -27,6 +27,12 @@ impl SlotPlace {
 }
 
 impl Shape {
+    /// Whether an object with this shape stays out of dictionary mode when it gets one more property.
+    #[inline]
+    pub(crate) fn can_share_another(&self) -> bool {
+        !self.is_unique() && self.slot_count() < MAX_SHARED_PROPERTIES
+    }
+
     #[inline(always)]
     pub fn place(&self, slot: Slot) -> SlotPlace {
         match slot.0.checked_sub(self.inline_capacity()) {
@@ -180,14 +186,14 @@ impl Object {
     /// Adds a property whose key is no index, and which the object is known to lack.
     pub fn add_named(self, vm: &Vm, key: PropertyKey, own: OwnProperty) {
         let shape = self.settled_shape(vm);
-        let stays_shared = !shape.is_unique() && shape.slot_count() < MAX_SHARED_PROPERTIES;
-        let (shape, slot) = match stays_shared.then(|| shape.try_with_property(vm, key, own.flags)).flatten() {
-            Some(next) => (next, Slot(shape.slot_count())),
-            None => {
-                let slot = self.add_to_dictionary(vm, key, own.flags);
-                (self.shape(vm), slot)
-            }
-        };
+        let (shape, slot) =
+            match shape.can_share_another().then(|| shape.try_with_property(vm, key, own.flags)).flatten() {
+                Some(next) => (next, Slot(shape.slot_count())),
+                None => {
+                    let slot = self.add_to_dictionary(vm, key, own.flags);
+                    (self.shape(vm), slot)
+                }
+            };
         // SAFETY: the slot is the one that was just added.
         unsafe { self.add_slot(vm, shape, shape.place(slot), own.value) };
     }

@@ -2,6 +2,7 @@
 
 use num_traits::Zero;
 use tackjs_bytecode::TypeTest;
+use tackjs_profiler::TypeSet;
 
 use super::{MAX_SAFE_INTEGER, double_to_int32, string_to_number};
 use crate::{Intrinsic, JsBigInt, JsResult, JsString, Known, Object, PropertyKey, Unpacked, Value, Vm};
@@ -171,6 +172,46 @@ impl Value {
             Unpacked::Symbol(_) => Some(Intrinsic::SymbolPrototype),
             Unpacked::BigInt(_) => Some(Intrinsic::BigIntPrototype),
             Unpacked::Undefined | Unpacked::Null | Unpacked::Object(_) => None,
+        }
+    }
+
+    /// The type, for feedback.
+    #[inline]
+    pub fn type_set(self) -> TypeSet {
+        match self.unpack() {
+            Unpacked::Object(_) => TypeSet::OBJECT,
+            Unpacked::Number(_) if self.is_int32() => TypeSet::INT32,
+            Unpacked::Number(_) => TypeSet::DOUBLE,
+            Unpacked::String(_) => TypeSet::STRING,
+            Unpacked::Boolean(_) => TypeSet::BOOLEAN,
+            Unpacked::Symbol(_) => TypeSet::SYMBOL,
+            Unpacked::BigInt(_) => TypeSet::BIGINT,
+            Unpacked::Undefined => TypeSet::UNDEFINED,
+            Unpacked::Null => TypeSet::NULL,
+        }
+    }
+
+    /// The int32 that this value strictly equals.
+    #[inline]
+    pub fn switch_key(self) -> Option<i32> {
+        self.as_int32().or_else(|| crate::exact_int32(self.as_number()? + 0.0))
+    }
+
+    /// The receiver that a sloppy function sees.
+    pub fn coerce_this(self, vm: &Vm) -> Value {
+        match self.wrapper_prototype() {
+            Some(prototype) => Object::wrapping(vm, self, vm.intrinsic(prototype)).into(),
+            None if self.is_nullish() => vm.realm().global().into(),
+            None => self,
+        }
+    }
+
+    /// Converts an object that is used as a key of `receiver`, so that using it twice converts it once.
+    pub fn to_stable_key(self, vm: &Vm, receiver: Value) -> JsResult<Value> {
+        match self.is_object() {
+            true if receiver.is_nullish() => Err(vm.nullish_access(receiver, self, false)),
+            true => Ok(self.to_key(vm)?.to_value(vm)),
+            false => Ok(self),
         }
     }
 

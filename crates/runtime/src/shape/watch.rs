@@ -147,7 +147,9 @@ impl Object {
         if all.len() == all.capacity() {
             all.retain(|cell| cell.is_valid());
         }
-        all.push(cell);
+        if all.last() != Some(&cell) {
+            all.push(cell);
+        }
     }
 
     /// Looks `key` up from this object on, and gives a cell that is valid while the result stays the same.

@@ -1,0 +1,108 @@
+//! The feedback of a call: which functions it has reached.
+
+use std::cell::Cell;
+
+use smallvec::SmallVec;
+use tackjs_heap::Tracer;
+use tackjs_profiler::IcState;
+
+use super::feedback::{Overflow, survives, tenured};
+use super::{MAX_CASES, report};
+use crate::{Closure, Value, Vm};
+
+/// In place of the first target, once there have been too many.
+const MEGAMORPHIC: Value = Value::TRUE;
+
+pub(super) struct Targets {
+    targets: [Cell<Value>; MAX_CASES],
+    hits: [Cell<u32>; MAX_CASES],
+}
+
+impl Default for Targets {
+    fn default() -> Targets {
+        Targets { targets: [const { Cell::new(Value::HOLE) }; MAX_CASES], hits: Default::default() }
+    }
+}
+
+/// A target is one function object or, once a second closure of the same function has been called, its `Code`.
+#[repr(C)]
+pub struct CallIc {
+    first: Cell<Value>,
+    pub(super) more: Overflow<Targets>,
+}
+
+fn code_of(target: Value) -> Value {
+    target.downcast::<Closure>().map_or(target, |closure| Value::from_cell(closure.code))
+}
+
+impl CallIc {
+    #[inline(always)]
+    pub fn record(&self, vm: &Vm, callee: Value) {
+        if callee != self.first.get() && self.first.get() != MEGAMORPHIC {
+            self.record_other(vm, callee);
+        }
+    }
+
+    #[inline(never)]
+    fn record_other(&self, vm: &Vm, callee: Value) {
+        let code = code_of(callee);
+        if code == self.first.get() || vm.cold_feedback.holds(self) || !callee.is_callable() {
+            return;
+        }
+        let Some(more) = self.more.get() else {
+            let first = self.first.get();
+            if first.is_hole() {
+                self.first.set(tenured(vm, callee));
+                report(vm, "call", IcState::Uninitialized, IcState::Monomorphic);
+            } else if code_of(first) == code {
+                self.first.set(tenured(vm, code));
+            } else {
+                let more = self.more.get_or_create();
+                more.targets[0].set(self.first.replace(Value::HOLE));
+                more.hits[0].set(1);
+                self.record_other(vm, callee);
+            }
+            return;
+        };
+        if let Some(at) = more.targets.iter().position(|target| code_of(target.get()) == code) {
+            more.hits[at].set(more.hits[at].get().saturating_add(1));
+            if more.targets[at].get() != callee {
+                more.targets[at].set(tenured(vm, code));
+            }
+            return;
+        }
+        let from = self.state();
+        match more.targets.iter().position(|target| target.get().is_hole()) {
+            Some(at) => {
+                more.targets[at].set(tenured(vm, callee));
+                more.hits[at].set(1);
+            }
+            None => self.first.set(MEGAMORPHIC),
+        }
+        report(vm, "call", from, self.state());
+    }
+
+    pub fn state(&self) -> IcState {
+        if self.first.get() == MEGAMORPHIC { IcState::Megamorphic } else { IcState::of_cases(self.targets().len()) }
+    }
+
+    /// The targets with how often each was called, most called first; none if there have been too many.
+    pub fn targets(&self) -> SmallVec<[(Value, u32); MAX_CASES]> {
+        let mut targets: SmallVec<[(Value, u32); MAX_CASES]> = match self.more.get() {
+            _ if self.first.get() == MEGAMORPHIC => SmallVec::new(),
+            Some(more) => more.targets.iter().map(Cell::get).zip(more.hits.iter().map(Cell::get)).collect(),
+            None => smallvec::smallvec![(self.first.get(), 1)],
+        };
+        targets.retain(|(target, _)| !target.is_hole());
+        targets.sort_by_key(|&(_, hits)| std::cmp::Reverse(hits));
+        targets
+    }
+
+    pub(super) fn sweep(&self, tracer: &Tracer) {
+        for target in std::iter::once(&self.first).chain(self.more.get().into_iter().flat_map(|more| &more.targets)) {
+            // A dead closure still tells which function the site calls.
+            let candidates = [target.get(), code_of(target.get())];
+            target.set(candidates.into_iter().find(|&value| survives(value, tracer)).unwrap_or(Value::HOLE));
+        }
+    }
+}
