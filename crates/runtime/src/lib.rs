@@ -22,6 +22,7 @@ pub mod promise;
 pub mod realm;
 pub mod regexp;
 mod scope;
+mod script;
 pub mod shape;
 pub mod string;
 mod symbol;
