@@ -142,6 +142,12 @@ impl Shape {
         })
     }
 
+    /// The shared shape with one more property, if it has been made before.
+    #[inline]
+    pub fn known_transition(&self, key: PropertyKey, flags: PropertyFlags) -> Option<Gc<Shape>> {
+        self.transitions.borrow().get(Edge::Add(key, flags))
+    }
+
     /// The shared shape with one more property, unless this one has had too many different ones.
     #[inline]
     pub fn try_with_property(&self, vm: &Vm, key: PropertyKey, flags: PropertyFlags) -> Option<Gc<Shape>> {
