@@ -3,6 +3,7 @@
 //! Each family exports `blueprint` for its intrinsics, `GLOBALS` for the global object, and `HELPERS` for the
 //! native functions that its JavaScript methods call.
 
+pub use binary::{SharedMemory, detach_array_buffer, settle_async_waits};
 use tackjs_runtime::Library;
 
 macro_rules! families {
@@ -21,6 +22,7 @@ mod binary;
 mod collections;
 mod date;
 mod error;
+mod float16;
 mod function;
 mod generator;
 mod global;

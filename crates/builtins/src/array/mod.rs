@@ -16,7 +16,9 @@ mod script_helpers;
 mod search;
 mod sort;
 
+pub(crate) use merge_sort::merge_sort;
 pub(crate) use script_helpers::HELPERS;
+pub(crate) use sort::comparator;
 use tackjs_runtime::{Array, Blueprint, Intrinsic, Known, Member, Object, PropertyFlags, Value, Vm};
 
 pub(crate) const GLOBALS: &[Member] = &[Member::intrinsic("Array", Intrinsic::Array)];

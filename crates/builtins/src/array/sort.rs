@@ -6,7 +6,7 @@ use super::array_like::ArrayLike;
 use super::merge_sort::merge_sort;
 use super::output::{Output, array_to_fill};
 
-fn comparator(vm: &Vm, args: &Arguments<'_>) -> JsResult<Option<Value>> {
+pub(crate) fn comparator(vm: &Vm, args: &Arguments<'_>) -> JsResult<Option<Value>> {
     match args.get(0) {
         Value::UNDEFINED => Ok(None),
         function if function.is_callable() => Ok(Some(function)),

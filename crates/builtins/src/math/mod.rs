@@ -111,11 +111,7 @@ fn sign(number: f64) -> f64 {
 
 /// <https://tc39.es/ecma262/#sec-math.f16round>
 fn round_to_half_precision(number: f64) -> f64 {
-    if number.abs() >= 65520.0 {
-        return f64::INFINITY.copysign(number);
-    }
-    let spacing = libm::scalbn(1.0, libm::ilogb(number).clamp(-14, 15) - 10);
-    (number / spacing).round_ties_even() * spacing
+    crate::float16::float16_to_double(crate::float16::double_to_float16(number))
 }
 
 /// <https://tc39.es/ecma262/#sec-math.clz32>

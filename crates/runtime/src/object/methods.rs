@@ -276,7 +276,7 @@ impl Object {
 }
 
 /// The end of OrdinarySet, once the chain has given `found` or nothing.
-pub(super) fn set_through(
+pub fn set_through(
     vm: &Vm,
     found: Option<OwnProperty>,
     key: PropertyKey,

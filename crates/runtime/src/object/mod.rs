@@ -19,7 +19,7 @@ pub use class::{Class, Exotic, Instance, InstanceData};
 pub use descriptor::{Accessor, OwnProperty, PropertyDescriptor};
 pub use elements::ElementKind;
 pub use keys::KeyList;
-pub use methods::IntegrityLevel;
+pub use methods::{IntegrityLevel, set_through};
 pub use named::SlotPlace;
 use tackjs_heap::{CellPtr, Gc, Header, Tracer};
 pub use typed::TypedView;

@@ -109,6 +109,7 @@ pub enum Intrinsic {
     TypeErrorPrototype,
     TypedArray,
     TypedArrayPrototype,
+    TypedArrayValues,
     Uint16Array,
     Uint16ArrayPrototype,
     Uint32Array,
