@@ -4,7 +4,7 @@ use tackjs_heap::{Gc, Header};
 
 use crate::gc::{Kind, cell_type};
 use crate::shape::ShapeId;
-use crate::{JsString, Vm, trace_fields};
+use crate::{JsResult, JsString, Vm, trace_fields};
 
 /// How a symbol was made. The values are not those of any element kind.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,6 +48,12 @@ impl Symbol {
     #[inline]
     pub fn is(self, kind: SymbolKind) -> bool {
         self.0.header.flags.get() == kind as u8
+    }
+
+    /// SymbolDescriptiveString.
+    pub fn descriptive_string(self, vm: &Vm) -> JsResult<JsString> {
+        let opening = vm.string("Symbol(");
+        self.description().map_or(Ok(opening), |text| opening.concat(vm, text))?.concat(vm, vm.string(")"))
     }
 
     /// `Symbol(description)`, or the bare description of a private name.

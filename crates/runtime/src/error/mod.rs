@@ -1,12 +1,16 @@
 //! Exceptions and termination.
 
+mod call_site;
 mod messages;
 mod object;
+mod stack;
+mod trace;
 
 use tackjs_bytecode::Pc;
 use tackjs_heap::Gc;
 
-pub use self::object::{ErrorData, ErrorKind, TraceEntry};
+pub use self::object::ErrorKind;
+pub use self::trace::{ErrorData, TraceEntry};
 use crate::{Code, Value, Vm};
 
 /// Says that an exception, or a termination, is pending in the runtime.

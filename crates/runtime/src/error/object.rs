@@ -2,14 +2,16 @@
 
 use std::rc::Rc;
 
-use tackjs_bytecode::{CompileError, CompileErrorKind, FunctionTemplate};
+use tackjs_bytecode::{CompileError, CompileErrorKind};
 use tackjs_syntax::Source;
 
 use super::Thrown;
-use crate::frames::StackFrame;
-use crate::{Instance, Intrinsic, JsString, Object, PropertyFlags, Vm, object_class, trace_fields};
+use super::stack::{STACK_FLAGS, shared_accessor};
+use super::trace::{ErrorData, TraceEntry, frames_through};
+use crate::{Instance, InstanceData, Intrinsic, JsString, Object, PropertyFlags, Shape, Vm};
 
-const MAX_TRACE_LEN: usize = 10;
+/// How far from the top of the stack the constructor of a subclass is looked for.
+const MAX_SUBCLASS_FRAMES: usize = 16;
 
 /// The errors that the engine throws.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,42 +37,28 @@ impl ErrorKind {
     }
 }
 
-/// One line of a stack trace.
-#[derive(Clone)]
-pub struct TraceEntry {
-    /// None for the place of a syntax error.
-    pub function: Option<Rc<FunctionTemplate>>,
-    pub source: Rc<Source>,
-    /// A byte offset into the source.
-    pub position: u32,
-}
-
-/// The internal slots of an error: where it was made, innermost first.
-pub struct ErrorData {
-    pub trace: Vec<TraceEntry>,
-}
-trace_fields!(ErrorData {});
-object_class!(ErrorData, "Error");
-
 impl Vm {
-    fn error_at(&self, prototype: Object, message: Option<JsString>, first: Option<TraceEntry>) -> Object {
-        let running = self.stack_frames().filter_map(|frame| match frame {
-            StackFrame::Script { code, pc } => Some(TraceEntry {
-                function: Some(Rc::clone(&code.template)),
-                source: Rc::clone(code.template.source()),
-                position: code.bytecode().position_at(pc),
-            }),
-            StackFrame::Native(_) => None,
-        });
-        let trace = first.into_iter().chain(running.take(MAX_TRACE_LEN)).collect();
-        let error = Instance::new(self, Some(prototype), ErrorData { trace }).object();
-        message.inspect(|&message| error.put(self, self.names.message, message, PropertyFlags::HIDDEN));
-        error
+    fn error_from(&self, prototype: Object, message: Option<JsString>, data: ErrorData) -> Object {
+        let root = Shape::root(self, Some(prototype), ErrorData::class(), 0);
+        let (shape, stack) = (root.with_property(self, self.names.stack, STACK_FLAGS), shared_accessor(self));
+        match message {
+            Some(message) => {
+                let shape = shape.with_property(self, self.names.message, PropertyFlags::HIDDEN);
+                Instance::with_shape(self, shape, &[stack, message.into()], data).object()
+            }
+            None => Instance::with_shape(self, shape, &[stack], data).object(),
+        }
     }
 
-    /// An error object with the current stack trace.
+    /// An error object with the current stack trace. This runs no script code and never polls.
     pub fn new_error_with(&self, prototype: Object, message: Option<JsString>) -> Object {
-        self.error_at(prototype, message, None)
+        self.error_from(prototype, message, ErrorData::capture(self, None, 0))
+    }
+
+    /// `new_error_with` for a native constructor. The trace leaves it out, and the constructors of subclasses too.
+    pub fn construct_error(&self, prototype: Object, message: Option<JsString>, new_target: Option<Object>) -> Object {
+        let skipped = new_target.and_then(|subclass| frames_through(self, subclass, MAX_SUBCLASS_FRAMES));
+        self.error_from(prototype, message, ErrorData::capture(self, None, skipped.unwrap_or(1)))
     }
 
     pub fn new_error(&self, kind: ErrorKind, message: &str) -> Object {
@@ -108,8 +96,7 @@ impl Vm {
     pub fn compile_error(&self, source: &Rc<Source>, error: CompileError) -> Thrown {
         let kind = if error.kind == CompileErrorKind::Syntax { ErrorKind::Syntax } else { ErrorKind::Range };
         let place = TraceEntry { function: None, source: Rc::clone(source), position: error.offset };
-        self.throw(
-            self.error_at(self.intrinsic(kind.prototype()), Some(self.string(&error.message)), Some(place)).into(),
-        )
+        let data = ErrorData::capture(self, Some(place), 0);
+        self.throw(self.error_from(self.intrinsic(kind.prototype()), Some(self.string(&error.message)), data).into())
     }
 }

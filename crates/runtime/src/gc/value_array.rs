@@ -121,6 +121,12 @@ impl ValueList {
         ValueList { store: None, len: 0 }
     }
 
+    /// An empty list with room for a number of values that is in proportion to memory already held.
+    #[inline]
+    pub fn with_capacity(vm: &Vm, capacity: usize) -> ValueList {
+        ValueList { store: (capacity > 0).then(|| ValueArray::new(vm, &[], ValueArray::good_len(capacity))), len: 0 }
+    }
+
     #[inline]
     pub fn from_slice(vm: &Vm, values: &[Value]) -> ValueList {
         let mut list = ValueList::new();
