@@ -13,6 +13,7 @@ macro_rules! families {
             blueprint: |id| None$(.or_else(|| $family::blueprint(id)))*,
             globals: &[$($family::GLOBALS),*],
             helpers: &[$($family::HELPERS),*],
+            parse_json: json::parse_text,
         };
     };
 }

@@ -15,6 +15,7 @@ pub mod ic;
 mod jobs;
 mod key;
 pub mod language;
+pub mod module;
 mod names;
 pub mod object;
 pub mod ops;

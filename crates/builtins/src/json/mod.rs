@@ -9,10 +9,15 @@ mod shapes;
 mod stringify;
 mod syntax_error;
 
-use tackjs_runtime::{Arguments, Blueprint, Intrinsic, JsResult, KeyList, Member, Object, Value, Vm};
+use tackjs_runtime::{Arguments, Blueprint, Intrinsic, JsResult, JsString, KeyList, Member, Object, Value, Vm};
 
 pub(crate) const GLOBALS: &[Member] = &[Member::intrinsic("JSON", Intrinsic::Json)];
 pub(crate) const HELPERS: &[Member] = &[];
+
+/// The value of a JSON text.
+pub(crate) fn parse_text(vm: &Vm, text: JsString) -> JsResult<Value> {
+    parse::parse(vm, text, None)
+}
 
 pub(crate) fn blueprint(id: Intrinsic) -> Option<&'static Blueprint> {
     (id == Intrinsic::Json).then_some(&JSON)

@@ -26,6 +26,7 @@ pub use generator::Generator;
 use tackjs_bytecode::{FunctionFlags, MethodFlags, RuntimeFunction};
 use tackjs_heap::Gc;
 
+use crate::module::{dynamic_import, import_meta};
 use crate::ops::IteratorRecord;
 use crate::regexp::new_regexp_from_literal;
 use crate::{Array, Closure, Coroutine, ErrorKind, JsResult, Object, Record, Symbol, SymbolKind, Value, Vm};
@@ -163,8 +164,7 @@ pub fn call_runtime(vm: &Vm, function: RuntimeFunction, arguments: &[Value]) -> 
         }
         DisposeResources => operands.record::<ResourceStack>(0).dispose(vm)?.unwrap_or(Value::HOLE),
 
-        ImportMeta | DynamicImport => {
-            return Err(vm.type_error(format!("{function:?} is not supported")));
-        }
+        ImportMeta => import_meta(vm, &operands.function(0))?.into(),
+        DynamicImport => dynamic_import(vm, &operands.function(0), arguments[1], arguments[2])?.into(),
     })
 }

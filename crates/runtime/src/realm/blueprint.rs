@@ -10,7 +10,8 @@ use super::Intrinsic;
 use crate::function::NativeParts;
 use crate::shape::{Property, ShapeFlags};
 use crate::{
-    Class, Closure, Known, NativeFn, NativeFunction, Object, OwnProperty, PropertyFlags, PropertyKey, Shape, Value, Vm,
+    Class, Closure, JsResult, JsString, Known, NativeFn, NativeFunction, Object, OwnProperty, PropertyFlags,
+    PropertyKey, Shape, Value, Vm,
 };
 
 /// The standard library.
@@ -20,6 +21,8 @@ pub struct Library {
     pub globals: &'static [&'static [Member]],
     /// The native functions that built-in scripts call as `$name`.
     pub helpers: &'static [&'static [Member]],
+    /// Gives the value of a JSON module.
+    pub parse_json: fn(&Vm, JsString) -> JsResult<Value>,
 }
 
 #[derive(Clone, Copy)]
