@@ -235,7 +235,7 @@ impl Trace for Protector {
 record_class!(Protector);
 
 impl Record<Protector> {
-    pub(crate) fn untested(vm: &Vm) -> Self {
+    pub fn untested(vm: &Vm) -> Self {
         Record::new(vm, Protector { verdict: Field::new(None) })
     }
 
