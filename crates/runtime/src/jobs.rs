@@ -1,6 +1,6 @@
 //! The queue of jobs that run when no script does.
 
-use crate::{JsResult, Realm, Value, Vm, trace_fields};
+use crate::{JsResult, Realm, Value, ValueList, Vm, trace_fields};
 
 /// A function and the values to run it with.
 #[derive(Clone, Copy)]
@@ -11,7 +11,28 @@ pub struct Job {
 }
 trace_fields!(Job { values, realm });
 
+/// Numbers the stretches of time that end when the job queue has been emptied.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct Turn(u64);
+
+/// The targets of weak references that a script has seen in this turn.
+#[derive(Default)]
+pub(crate) struct KeptValues {
+    turn: Turn,
+    values: ValueList,
+}
+trace_fields!(KeptValues { values });
+
 impl Vm {
+    pub fn turn(&self) -> Turn {
+        self.kept.borrow().turn
+    }
+
+    /// AddToKeptObjects.
+    pub fn keep_for_turn(&self, value: Value) {
+        self.kept.borrow_mut().values.push(self, value);
+    }
+
     /// Queues a job in the current realm.
     #[inline]
     pub fn enqueue_job(&self, run: fn(&Vm, [Value; 3]) -> JsResult<()>, values: [Value; 3]) {
@@ -26,7 +47,10 @@ impl Vm {
     /// Runs jobs until there are none, or one throws.
     pub fn run_jobs(&self) -> JsResult<()> {
         loop {
-            let Some(job) = self.jobs.borrow_mut().pop_front() else { return Ok(()) };
+            let Some(job) = self.jobs.borrow_mut().pop_front() else {
+                self.kept.replace(KeptValues { turn: Turn(self.turn().0 + 1), values: ValueList::new() });
+                return Ok(());
+            };
             self.in_realm(job.realm, || self.poll().and_then(|()| (job.run)(self, job.values)))?;
         }
     }

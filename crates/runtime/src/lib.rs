@@ -37,7 +37,7 @@ pub use coroutine::{Coroutine, ResumeMode};
 pub use error::{ErrorKind, JsResult, Termination, Thrown};
 pub use function::{Arguments, Closure, Known, NativeFn, NativeFunction};
 pub use gc::{Field, Gc, GcRefCell, Record, Root, Trace, Tracer, ValueArray, ValueList};
-pub use jobs::Job;
+pub use jobs::{Job, Turn};
 pub use key::PropertyKey;
 pub use object::{
     Array, Class, ElementKind, Exotic, Instance, InstanceData, IntegrityLevel, KeyList, Object, OwnProperty,

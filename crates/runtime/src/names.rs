@@ -38,6 +38,7 @@ macro_rules! key_table {
 key_table! {
     /// Names that hot paths use.
     Names, |vm, text| vm.key(text), {
+        add = "add",
         apply = "apply",
         bigint = "bigint",
         boolean = "boolean",

@@ -17,6 +17,7 @@ use crate::frames::{Frame, InterpreterStack, OsrEntry};
 use crate::function::Entry;
 use crate::gc::{Roots, Trace};
 use crate::ic::{ColdFeedback, MegamorphicCache};
+use crate::jobs::KeptValues;
 use crate::names::{Names, Symbols};
 use crate::shape::{ShapeRegistry, Validity};
 use crate::string::{Atoms, StringCaches};
@@ -116,6 +117,7 @@ pub struct Vm {
     /// The roots of the shapes that have no prototype.
     pub(crate) orphan_roots: RefCell<Vec<Gc<Shape>>>,
     pub(crate) jobs: RefCell<VecDeque<Job>>,
+    pub(crate) kept: RefCell<KeptValues>,
     pub(crate) realm_count: Cell<usize>,
     slots: RefCell<FxHashMap<TypeId, Box<dyn VmSlot>>>,
     tiering: OnceCell<Box<dyn Tiering>>,
@@ -160,6 +162,7 @@ impl Vm {
             roots: Rc::default(),
             orphan_roots: RefCell::default(),
             jobs: RefCell::default(),
+            kept: RefCell::default(),
             realm_count: Cell::new(0),
             slots: RefCell::default(),
             tiering: OnceCell::new(),
@@ -263,6 +266,7 @@ impl Vm {
         self.roots.trace(tracer);
         self.orphan_roots.trace(tracer);
         self.jobs.trace(tracer);
+        self.kept.trace(tracer);
         self.slots.borrow().values().for_each(|slot| slot.trace(tracer));
         self.tiering().inspect(|tiering| tiering.trace(tracer));
         self.trace_frames(tracer);

@@ -114,6 +114,7 @@ pub struct ValueList {
     store: Option<Gc<ValueArray>>,
     len: usize,
 }
+crate::trace_fields!(ValueList { store });
 
 impl ValueList {
     #[inline]
