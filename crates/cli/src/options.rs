@@ -19,7 +19,7 @@ Exit status:
     override_usage = "tack [OPTIONS] FILE [ARGS]...\n       tack [OPTIONS] -e CODE\n       tack [OPTIONS] -p CODE"
 )]
 pub struct Options {
-    /// The file to run, or - for standard input, then the arguments for process.argv
+    /// The file to run, or - for standard input, and its arguments; the script finds all of them in scriptArgs
     #[arg(value_name = "FILE", trailing_var_arg = true, required_unless_present_any = ["eval", "print"])]
     pub operands: Vec<PathBuf>,
 

@@ -56,6 +56,8 @@ fn install_globals(context: &Context, options: &Options) -> Result<()> {
         |level, text| if level < Level::Warn { output::print(text) } else { output::print_error(text) },
     )?;
     context.install_performance()?;
+    let arguments = options.operands.iter().map(|operand| context.string(&operand.to_string_lossy()));
+    context.define_global("scriptArgs", &context.array(&arguments.collect::<Result<Vec<_>>>()?)?)?;
     if options.shell {
         context.install_shell(output::print)?;
     }
@@ -69,6 +71,7 @@ fn evaluate(context: &Context, program: Program, options: &Options) -> Result<()
     }
     let result = context.eval(&program.name, program.text)?;
     context.runtime().run_jobs()?;
+    context.runtime().take_unhandled_rejection().map_or(Ok(()), Err)?;
     if options.print.is_some() {
         output::print(&result.display(context)?);
     }

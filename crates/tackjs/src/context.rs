@@ -10,7 +10,7 @@ use crate::{Result, Runtime, Value};
 #[derive(Clone)]
 pub struct Context {
     runtime: Runtime,
-    realm: Rc<Root>,
+    pub(crate) realm: Rc<Root>,
 }
 
 impl Context {

@@ -24,9 +24,9 @@ trace_fields!(Pending { exception });
 impl VmSlot for Pending {}
 
 /// Takes what is pending. A termination stays pending until it has reached the outermost call.
-pub(crate) fn to_error(vm: &Vm, realm: Option<Realm>, thrown: Thrown) -> Error {
+pub(crate) fn to_error(vm: &Vm, realm: Realm, thrown: Thrown) -> Error {
     let described = vm.catch(thrown).and_then(|exception| {
-        let error = vm.in_realm(realm.unwrap_or_else(|| Realm::new(vm)), || describe(vm, exception))?;
+        let error = vm.in_realm(realm, || describe(vm, exception))?;
         let pending = vm.slot::<Pending>();
         pending.exception.set(Some(exception));
         pending.error.replace(Some(error.clone()));

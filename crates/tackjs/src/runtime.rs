@@ -5,7 +5,7 @@ use std::rc::{Rc, Weak};
 use std::str::FromStr;
 use std::sync::Arc;
 
-use tackjs_runtime::{Hooks, JsResult, Realm, Signals, Vm, VmOptions, VmSlot, trace_fields};
+use tackjs_runtime::{Hooks, JsResult, Realm, Root, Signals, Vm, VmOptions, VmSlot, trace_fields};
 
 use crate::function::HostClosure;
 use crate::{Context, Error, Result, exception};
@@ -90,6 +90,8 @@ fn attach_optimizer(_vm: &Vm, _synchronous: bool, _stress_deopt: bool) {}
 #[derive(Default)]
 pub(crate) struct HostState {
     runtime: OnceCell<Weak<Box<Vm>>>,
+    /// The realm in which errors are described that come from no call of a context.
+    latest_realm: RefCell<Weak<Root>>,
     /// Closures whose functions were collected. Their destructors are host code, so they wait until the collector is done.
     pub(crate) dead_closures: Rc<RefCell<Vec<HostClosure>>>,
 }
@@ -122,12 +124,21 @@ impl Runtime {
 
     /// Makes a context that has the standard library and nothing else.
     pub fn context(&self) -> Context {
-        Context::of(self.clone(), Realm::new(&self.vm))
+        let context = Context::of(self.clone(), Realm::new(&self.vm));
+        self.vm.slot::<HostState>().latest_realm.replace(Rc::downgrade(&context.realm));
+        context
     }
 
     /// Runs pending jobs, such as promise reactions, until there are none.
     pub fn run_jobs(&self) -> Result<()> {
         self.enter(|vm| vm.run_jobs())
+    }
+
+    /// The reason of the oldest rejected promise that has no handler. Ask once the jobs have run, and until there is
+    /// none, for the runtime keeps each such promise until then.
+    pub fn take_unhandled_rejection(&self) -> Option<Error> {
+        let reason = self.vm.take_unhandled_rejection()?.outcome()?.err()?;
+        self.enter::<()>(|vm| Err(vm.throw(reason))).err()
     }
 
     /// Collects the whole heap now.
@@ -168,9 +179,14 @@ impl Runtime {
             Some(realm) => vm.in_realm(realm, || body(vm)),
             None => body(vm),
         };
-        let result = result.map_err(|thrown| exception::to_error(vm, realm, thrown));
+        let result = result.map_err(|thrown| exception::to_error(vm, realm.unwrap_or_else(|| self.any_realm()), thrown));
         self.drop_dead_closures();
         result
+    }
+
+    fn any_realm(&self) -> Realm {
+        let root = self.vm.slot::<HostState>().latest_realm.borrow().upgrade();
+        root.and_then(|root| Realm::from_value(root.get(&self.vm)?)).unwrap_or_else(|| Realm::new(&self.vm))
     }
 
     fn drop_dead_closures(&self) {
