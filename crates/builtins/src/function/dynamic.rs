@@ -1,5 +1,6 @@
 //! Functions that are made from strings.
 
+use tackjs_runtime::language::source_of;
 use tackjs_runtime::{Arguments, Closure, FunctionFlags, Intrinsic, JsResult, Source, StringBuilder, Value, Vm};
 
 /// <https://tc39.es/ecma262/#sec-createdynamicfunction>, where `kind` may have `ASYNC` and `GENERATOR`.
@@ -25,9 +26,8 @@ pub(crate) fn create_dynamic_function(vm: &Vm, args: &Arguments<'_>, kind: Funct
         text.push_string(vm, body.to_string(vm)?);
     }
     text.push_str("\n}");
-    vm.check_string_length(text.len())?;
 
-    let source = crate::global::dynamic_source(vm, text.view());
+    let source = source_of(vm, text.finish(vm)?);
     let body_start = parameters_end + ") ".len() as u32;
     let template = tackjs_bytecode::compile_dynamic_function(&source, parameters_end, body_start, vm.stack_limit());
     let template = template.map_err(|error| vm.compile_error(&source, error))?;

@@ -3,11 +3,8 @@
 mod escape;
 mod uri;
 
-use std::rc::Rc;
-
-use tackjs_runtime::{
-    Arguments, Blueprint, Closure, Intrinsic, JsResult, Member, PropertyFlags, Source, StrView, Value, Vm,
-};
+use tackjs_runtime::language::indirect_eval;
+use tackjs_runtime::{Arguments, Blueprint, Intrinsic, JsResult, Member, PropertyFlags, Value, Vm};
 
 pub(crate) const GLOBALS: &[Member] = &[
     Member::computed("globalThis", |vm| vm.realm().global().into()),
@@ -31,23 +28,9 @@ pub(crate) fn blueprint(id: Intrinsic) -> Option<&'static Blueprint> {
     (id == Intrinsic::Eval).then_some(&EVAL)
 }
 
-/// The source for code that a script has built as a string.
-pub(crate) fn dynamic_source(vm: &Vm, text: StrView<'_>) -> Rc<Source> {
-    const FILE_NAME: &str = "<anonymous>";
-    vm.note_external_memory(text.len());
-    Rc::new(match text {
-        StrView::Latin1(_) => Source::new(FILE_NAME, text.to_string()),
-        StrView::Utf16(units) => Source::from_utf16(FILE_NAME, units),
-    })
-}
-
 /// <https://tc39.es/ecma262/#sec-eval-x>, when the call is not a direct one.
 fn eval(vm: &Vm, args: &Arguments<'_>) -> JsResult<Value> {
-    let Some(text) = args.get(0).as_string() else { return Ok(args.get(0)) };
-    let source = dynamic_source(vm, text.view(vm));
-    let template = tackjs_bytecode::compile_eval(&source, None, vm.stack_limit());
-    let template = template.map_err(|error| vm.compile_error(&source, error))?;
-    vm.call(Closure::of_template(vm, template, Value::UNDEFINED).into(), vm.realm().global().into(), &[])
+    indirect_eval(vm, args.get(0))
 }
 
 /// <https://tc39.es/ecma262/#sec-isfinite-number>
