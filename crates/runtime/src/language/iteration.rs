@@ -1,7 +1,7 @@
 //! Spreading, and the rare steps of iteration.
 
 use crate::ops::IteratorRecord;
-use crate::{Array, Intrinsic, JsResult, Object, Value, ValueList, Vm};
+use crate::{Array, IterationKind, JsResult, Object, Value, ValueList, Vm, new_array_iterator};
 
 pub(super) fn append_spread(vm: &Vm, array: Array, iterable: Value) -> JsResult<()> {
     let plain = iterable.as_object().and_then(Object::as_writable_array).filter(|_| vm.is_plain_array(iterable));
@@ -35,22 +35,12 @@ pub(super) fn take_values(vm: &Vm, iterable: Value, count: u32) -> JsResult<Arra
     Ok(Array::from_list(vm, values))
 }
 
-/// If `next` is the hole, `iterator` is an array that has been read up to `index`.
-pub(super) fn close(vm: &Vm, iterator: Object, next: Value, index: Value, quiet: bool) -> JsResult<()> {
-    let closed =
-        if next.is_hole() { close_array(vm, iterator, index) } else { IteratorRecord { iterator, next }.close(vm) };
+/// If `next` is the hole, `iterator` is an array that an index loop has read up to `index`. A script may have given
+/// array iterators a `return` method since, so the iterator that the loop has stood in for is made now.
+pub(super) fn close(vm: &Vm, mut iterator: Object, next: Value, index: Value, quiet: bool) -> JsResult<()> {
+    if next.is_hole() {
+        iterator = new_array_iterator(vm, iterator, IterationKind::Values, index.to_length(vm)?);
+    }
+    let closed = IteratorRecord { iterator, next }.close(vm);
     closed.or_else(|thrown| if quiet { vm.catch(thrown).map(|_| ()) } else { Err(thrown) })
-}
-
-/// Closes the iterator that an index loop has stood in for, in case a script has added a `return` method since.
-fn close_array(vm: &Vm, array: Object, index: Value) -> JsResult<()> {
-    if vm.realm().plain_array_iteration(vm).is_some() {
-        return Ok(());
-    }
-    let iterator = vm.call(vm.intrinsic(Intrinsic::ArrayValues).into(), array.into(), &[])?;
-    let next = vm.intrinsic(Intrinsic::ArrayIteratorNext).into();
-    for _ in 0..index.to_uint32(vm)?.min(array.length(vm)? as u32) {
-        vm.call(next, iterator, &[])?;
-    }
-    IteratorRecord { iterator: iterator.to_object(vm)?, next }.close(vm)
 }
