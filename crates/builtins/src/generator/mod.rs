@@ -1,6 +1,7 @@
 //! The prototypes of generators, asynchronous functions and asynchronous generators.
 
 mod asynchronous;
+mod constructors;
 
 use tackjs_runtime::language::Generator;
 use tackjs_runtime::{Arguments, Blueprint, Intrinsic, JsResult, Member, PropertyFlags, ResumeMode, Value, Vm};
@@ -10,6 +11,9 @@ pub(crate) const HELPERS: &[Member] = &[];
 
 pub(crate) fn blueprint(id: Intrinsic) -> Option<&'static Blueprint> {
     Some(match id {
+        Intrinsic::GeneratorFunction => &constructors::GENERATOR,
+        Intrinsic::AsyncFunction => &constructors::ASYNC,
+        Intrinsic::AsyncGeneratorFunction => &constructors::ASYNC_GENERATOR,
         Intrinsic::GeneratorFunctionPrototype => &GENERATOR_FUNCTION_PROTOTYPE,
         Intrinsic::GeneratorPrototype => &GENERATOR_PROTOTYPE,
         Intrinsic::AsyncFunctionPrototype => &ASYNC_FUNCTION_PROTOTYPE,
