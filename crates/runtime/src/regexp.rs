@@ -9,7 +9,7 @@ use tackjs_syntax::Text;
 
 use crate::shape::Slot;
 use crate::{
-    Field, Instance, InstanceData, Intrinsic, JsResult, JsString, Object, PropertyFlags, PropertyKey, RealmSlot,
+    Field, Instance, InstanceData, Intrinsic, JsResult, JsString, Object, PropertyFlags, PropertyKey, Realm, RealmSlot,
     Record, Shape, StrView, Thrown, Trace, Value, Vm, VmSlot, object_class, record_class, trace_fields,
 };
 
@@ -161,8 +161,10 @@ impl Generations {
 pub struct RegExp {
     /// Only `RegExp.prototype.compile` changes this.
     pub pattern: Field<Record<Pattern>>,
+    /// The realm whose `compile` accepts this object. An instance of a subclass has none.
+    pub home: Option<Realm>,
 }
-trace_fields!(RegExp { pattern });
+trace_fields!(RegExp { pattern, home });
 object_class!(RegExp, "RegExp");
 
 impl RegExp {
@@ -182,7 +184,8 @@ impl RegExp {
     /// An object that inherits from the current realm's `RegExp.prototype`.
     #[inline]
     pub fn create(vm: &Vm, pattern: Record<Pattern>) -> Instance<RegExp> {
-        Instance::with_shape(vm, RegExp::initial_shape(vm), &[Value::int32(0)], RegExp { pattern: Field::new(pattern) })
+        let slots = RegExp { pattern: Field::new(pattern), home: Some(vm.realm()) };
+        Instance::with_shape(vm, RegExp::initial_shape(vm), &[Value::int32(0)], slots)
     }
 }
 

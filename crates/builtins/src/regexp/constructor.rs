@@ -33,7 +33,7 @@ pub(super) fn regexp(vm: &Vm, args: &Arguments<'_>) -> JsResult<Value> {
     if prototype.is_none() {
         return Ok(RegExp::create(vm, pattern).into());
     }
-    let object = Instance::new(vm, prototype, RegExp { pattern: Field::new(pattern) }).object();
+    let object = Instance::new(vm, prototype, RegExp { pattern: Field::new(pattern), home: None }).object();
     object.put(vm, vm.names.last_index, Value::int32(0), PropertyFlags::WRITABLE);
     Ok(object.into())
 }
@@ -46,7 +46,8 @@ pub(super) fn species(_: &Vm, args: &Arguments<'_>) -> JsResult<Value> {
 
 /// <https://tc39.es/ecma262/#sec-regexp.prototype.compile>
 pub(super) fn compile(vm: &Vm, args: &Arguments<'_>) -> JsResult<Value> {
-    let regexp = args.this.instance::<RegExp>(vm).ok_or_else(|| incompatible_receiver(vm, args))?;
+    let regexp = args.this.instance::<RegExp>(vm).filter(|regexp| regexp.home == Some(vm.realm()));
+    let regexp = regexp.ok_or_else(|| incompatible_receiver(vm, args))?;
     let pattern = match args.get(0).instance::<RegExp>(vm) {
         Some(original) if args.get(1).is_undefined() => original.pattern.get(),
         Some(_) => return Err(vm.type_error("Cannot supply flags when constructing one RegExp from another")),

@@ -1,46 +1,49 @@
 //! `RegExp.$1` and its kin, which the web relies on. A match stores only positions; these cut the text when asked.
 //!
-//! See <https://github.com/tc39/proposal-regexp-legacy-features>. As in V8, they ignore their receiver.
+//! See <https://github.com/tc39/proposal-regexp-legacy-features>.
 
 use std::ops::Range;
 
-use tackjs_runtime::{Arguments, JsResult, Member, NativeFn, Value, Vm};
+use tackjs_runtime::{Arguments, Intrinsic, JsResult, Value, Vm};
 
 use super::Engine;
 
-/// A property that ignores assignments, in strict code too.
-pub(super) const fn read_only(key: &'static str, getter: NativeFn) -> Member {
-    Member::accessor(key, Some(getter), Some(|_, _| Ok(Value::UNDEFINED)))
+/// The state behind the properties. Neither a subclass nor another realm may read it.
+fn engine(vm: &Vm, args: &Arguments<'_>) -> JsResult<Engine> {
+    if args.this != vm.intrinsic(Intrinsic::RegExp).into() {
+        return Err(vm.incompatible_receiver(&args.callee.name.to_rust_string(vm), args.this));
+    }
+    Ok(Engine::of(vm))
 }
 
-pub(super) const fn writable_input(key: &'static str) -> Member {
-    Member::accessor(key, Some(|vm, _| Ok(Engine::of(vm).input().into())), Some(set_input))
+pub(super) fn input(vm: &Vm, args: &Arguments<'_>) -> JsResult<Value> {
+    Ok(engine(vm, args)?.input().into())
 }
 
-fn set_input(vm: &Vm, args: &Arguments<'_>) -> JsResult<Value> {
-    Engine::of(vm).set_input(vm, args.get(0).to_string(vm)?);
+pub(super) fn set_input(vm: &Vm, args: &Arguments<'_>) -> JsResult<Value> {
+    engine(vm, args)?.set_input(vm, args.get(0).to_string(vm)?);
     Ok(Value::UNDEFINED)
 }
 
 /// A part of the last subject, or the empty string.
-fn part(vm: &Vm, choose: impl FnOnce(Engine) -> Option<Range<usize>>) -> JsResult<Value> {
-    let engine = Engine::of(vm);
+fn part(vm: &Vm, args: &Arguments<'_>, choose: impl FnOnce(Engine) -> Option<Range<usize>>) -> JsResult<Value> {
+    let engine = engine(vm, args)?;
     let range = choose(engine).unwrap_or(0..0);
     Ok(engine.subject().substring(vm, range.start, range.end).into())
 }
 
-pub(super) fn group<const GROUP: usize>(vm: &Vm, _: &Arguments<'_>) -> JsResult<Value> {
-    part(vm, |engine| engine.group(GROUP))
+pub(super) fn group<const GROUP: usize>(vm: &Vm, args: &Arguments<'_>) -> JsResult<Value> {
+    part(vm, args, |engine| engine.group(GROUP))
 }
 
-pub(super) fn last_paren(vm: &Vm, _: &Arguments<'_>) -> JsResult<Value> {
-    part(vm, |engine| engine.group((engine.group_count() - 1).max(1)))
+pub(super) fn last_paren(vm: &Vm, args: &Arguments<'_>) -> JsResult<Value> {
+    part(vm, args, |engine| engine.group((engine.group_count() - 1).max(1)))
 }
 
-pub(super) fn left_context(vm: &Vm, _: &Arguments<'_>) -> JsResult<Value> {
-    part(vm, |engine| Some(0..engine.group(0)?.start))
+pub(super) fn left_context(vm: &Vm, args: &Arguments<'_>) -> JsResult<Value> {
+    part(vm, args, |engine| Some(0..engine.group(0)?.start))
 }
 
-pub(super) fn right_context(vm: &Vm, _: &Arguments<'_>) -> JsResult<Value> {
-    part(vm, |engine| Some(engine.group(0)?.end..engine.subject().len()))
+pub(super) fn right_context(vm: &Vm, args: &Arguments<'_>) -> JsResult<Value> {
+    part(vm, args, |engine| Some(engine.group(0)?.end..engine.subject().len()))
 }
