@@ -179,7 +179,8 @@ impl Runtime {
             Some(realm) => vm.in_realm(realm, || body(vm)),
             None => body(vm),
         };
-        let result = result.map_err(|thrown| exception::to_error(vm, realm.unwrap_or_else(|| self.any_realm()), thrown));
+        let result =
+            result.map_err(|thrown| exception::to_error(vm, realm.unwrap_or_else(|| self.any_realm()), thrown));
         self.drop_dead_closures();
         result
     }

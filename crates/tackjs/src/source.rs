@@ -9,6 +9,10 @@ use crate::{Error, Result};
 /// Decodes a source file: UTF-8 with or without a byte order mark, or UTF-16 with one. `name` is for the error.
 pub fn decode_source(name: &str, bytes: &[u8]) -> Result<String> {
     let (text, encoding, is_malformed) = UTF_8.decode(bytes);
+    // No script starts with a NUL, and nearly all UTF-16 has one in its first character.
+    if encoding == UTF_8 && bytes.iter().take(2).any(|&byte| byte == 0) {
+        return Err(Error::host(format!("cannot read {name}: it looks like UTF-16, but has no byte order mark")));
+    }
     if !is_malformed {
         return Ok(text.into_owned());
     }

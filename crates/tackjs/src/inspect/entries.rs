@@ -42,7 +42,8 @@ fn own_property(vm: &Vm, object: Object, key: PropertyKey) -> JsResult<Option<Ow
 }
 
 fn remainder(count: u64) -> Option<Entry> {
-    (count > 0).then(|| Entry { text: format!("... {}", primitive::counted(count, "more item")), role: Role::Remainder })
+    (count > 0)
+        .then(|| Entry { text: format!("... {}", primitive::counted(count, "more item")), role: Role::Remainder })
 }
 
 impl Inspector<'_> {
@@ -134,7 +135,8 @@ impl Inspector<'_> {
         let (contents, length) = match vm.construct(constructor, &[buffer.into()], constructor) {
             Ok(bytes) => {
                 let length = bytes.as_typed_view().map_or(0, |view| u64::from(view.length()));
-                let digits = (0..length.min(MAX_BYTES)).map(|index| Ok(format!("{:02x}", bytes.get_index(vm, index)?.to_int32(vm)?)));
+                let digits = (0..length.min(MAX_BYTES))
+                    .map(|index| Ok(format!("{:02x}", bytes.get_index(vm, index)?.to_int32(vm)?)));
                 let mut words = digits.collect::<JsResult<Vec<_>>>()?;
                 if length > MAX_BYTES {
                     words.push(format!("... {}", primitive::counted(length - MAX_BYTES, "more byte")));

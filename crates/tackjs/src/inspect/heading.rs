@@ -118,10 +118,15 @@ fn describe_function(vm: &Vm, function: Object) -> JsResult<String> {
     if flags.contains(FunctionFlags::CLASS_CONSTRUCTOR) {
         let parent = function.shape(vm).prototype.map(|parent| text_of(vm, parent, vm.names.name)).transpose()?;
         let extends = parent.filter(|name| !name.is_empty()).map(|name| format!(" extends {name}"));
-        return Ok(format!("[class {}{}]", if name.is_empty() { "(anonymous)" } else { &name }, extends.unwrap_or_default()));
+        return Ok(format!(
+            "[class {}{}]",
+            if name.is_empty() { "(anonymous)" } else { &name },
+            extends.unwrap_or_default()
+        ));
     }
     let word = |flag, word| if flags.contains(flag) { word } else { "" };
-    let kind = format!("{}{}Function", word(FunctionFlags::ASYNC, "Async"), word(FunctionFlags::GENERATOR, "Generator"));
+    let kind =
+        format!("{}{}Function", word(FunctionFlags::ASYNC, "Async"), word(FunctionFlags::GENERATOR, "Generator"));
     Ok(if name.is_empty() { format!("[{kind} (anonymous)]") } else { format!("[{kind}: {name}]") })
 }
 

@@ -42,7 +42,8 @@ fn show_string(text: StrView<'_>, indentation: usize) -> String {
 fn quote(units: &[u16]) -> String {
     let has = |character: char| units.contains(&(character as u16));
     let has_substitution = units.windows(2).any(|pair| pair == [u16::from(b'$'), u16::from(b'{')]);
-    let mark = ['\'', '"', '`'].into_iter().find(|&mark| !(has(mark) || mark == '`' && has_substitution)).unwrap_or('\'');
+    let mark =
+        ['\'', '"', '`'].into_iter().find(|&mark| !(has(mark) || mark == '`' && has_substitution)).unwrap_or('\'');
     let mut quoted = String::from(mark);
     for decoded in char::decode_utf16(units.iter().copied()) {
         _ = match decoded {
