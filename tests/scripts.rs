@@ -1,6 +1,7 @@
 //! Runs every script under `scripts/` in every mode of the engine. Its `// expect: ` comments are its output.
 //!
-//! A script has `console`, `performance` and the shell's globals. Files in a `fixtures` folder are not run.
+//! A script has `console`, `performance` and the shell's globals. A `.mjs` file is a module. Files in a `fixtures`
+//! folder are not run.
 
 use std::cell::RefCell;
 use std::path::Path;
@@ -9,7 +10,7 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use libtest_mimic::{Arguments, Failed, Trial};
-use tackjs::{Runtime, RuntimeBuilder, Stress, read_source};
+use tackjs::{FileLoader, Runtime, RuntimeBuilder, Stress, read_source};
 use tackjs_tests::{Watchdog, files_under};
 
 /// Only there so that an endless loop fails with a name.
@@ -80,7 +81,16 @@ fn run(path: &Path, source: &str, builder: RuntimeBuilder, output: &Rc<RefCell<S
     context.install_shell(print.clone())?;
     context.install_console(move |_, line| print(line))?;
     context.install_performance()?;
-    context.eval(&path.to_string_lossy(), source)?;
+    runtime.set_module_loader(FileLoader);
+    let name = FileLoader::name_of(path);
+    let module = match name.ends_with(".mjs") {
+        true => Some(context.eval_module(&name, source)?),
+        false => context.eval(&name, source).map(|_| None)?,
+    };
     runtime.run_jobs()?;
+    while runtime.wait_for_jobs()? {
+        runtime.run_jobs()?;
+    }
+    module.map(|module| module.is_finished(&context)).transpose()?;
     runtime.take_unhandled_rejection().map_or(Ok(()), Err)
 }

@@ -3,7 +3,8 @@
 //! Each family exports `blueprint` for its intrinsics, `GLOBALS` for the global object, and `HELPERS` for the
 //! native functions that its JavaScript methods call.
 
-pub use binary::{SharedMemory, detach_array_buffer, settle_async_waits};
+pub use binary::{SharedMemory, detach_array_buffer, has_timed_waits, settle_async_waits};
+pub use reflection::proxy_target;
 use tackjs_runtime::Library;
 
 macro_rules! families {

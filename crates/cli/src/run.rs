@@ -4,7 +4,7 @@ use std::io::Read;
 use std::mem::ManuallyDrop;
 use std::path::Path;
 
-use tackjs::{Context, Error, Level, Result, Runtime, decode_source, read_source};
+use tackjs::{Context, Error, FileLoader, Level, Result, Runtime, decode_source, read_source};
 
 use crate::options::Options;
 use crate::{events, output};
@@ -13,27 +13,30 @@ use crate::{events, output};
 struct Program {
     name: String,
     text: String,
+    is_module: bool,
 }
 
 impl Program {
     fn from_options(options: &Options) -> Result<Program> {
-        match (options.eval.as_ref().or(options.print.as_ref()), options.operands.first()) {
-            (Some(code), _) => Ok(Program { name: "[eval]".into(), text: code.clone() }),
-            (None, Some(path)) if path != Path::new("-") => Program::from_file(path),
-            (None, _) => Program::from_stdin(),
-        }
+        let mut is_module = options.module;
+        let (name, text) = match (options.eval.as_ref().or(options.print.as_ref()), options.operands.first()) {
+            (Some(code), _) => ("[eval]".into(), code.clone()),
+            (None, Some(path)) if path != Path::new("-") => {
+                is_module |= !options.script && path.extension().is_some_and(|extension| extension == "mjs");
+                let name = if is_module { FileLoader::name_of(path) } else { path.to_string_lossy().into() };
+                (name, read_source(path)?)
+            }
+            (None, _) => ("[stdin]".into(), read_stdin()?),
+        };
+        Ok(Program { name, text, is_module })
     }
+}
 
-    fn from_file(path: &Path) -> Result<Program> {
-        Ok(Program { name: path.to_string_lossy().into(), text: read_source(path)? })
-    }
-
-    fn from_stdin() -> Result<Program> {
-        let mut bytes = Vec::new();
-        let read = std::io::stdin().read_to_end(&mut bytes);
-        read.map_err(|cause| Error::host(format!("cannot read standard input: {cause}")))?;
-        Ok(Program { name: "[stdin]".into(), text: decode_source("standard input", &bytes)? })
-    }
+fn read_stdin() -> Result<String> {
+    let mut bytes = Vec::new();
+    let read = std::io::stdin().read_to_end(&mut bytes);
+    read.map_err(|cause| Error::host(format!("cannot read standard input: {cause}")))?;
+    decode_source("standard input", &bytes)
 }
 
 /// Runs the program and its jobs.
@@ -41,6 +44,7 @@ pub fn run(options: &Options) -> Result<()> {
     let program = Program::from_options(options)?;
     events::subscribe(options)?;
     let runtime = Runtime::builder().jit(!options.no_jit).stress(options.stress.unwrap_or_default()).build();
+    runtime.set_module_loader(FileLoader);
     // The process ends right after this, which frees the heap faster than dropping it would.
     let context = ManuallyDrop::new(runtime.context());
     let result = install_globals(&context, options).and_then(|()| evaluate(&context, program, options));
@@ -66,14 +70,30 @@ fn install_globals(context: &Context, options: &Options) -> Result<()> {
 
 fn evaluate(context: &Context, program: Program, options: &Options) -> Result<()> {
     for path in &options.preload {
-        let preload = Program::from_file(path)?;
-        context.eval(&preload.name, preload.text)?;
+        context.eval(&path.to_string_lossy(), read_source(path)?)?;
+    }
+    if program.is_module {
+        let module = context.eval_module(&program.name, program.text)?;
+        finish_jobs(context.runtime(), || module.is_finished(context).map(drop))?;
+        let is_stuck = || Error::new("", format!("{}: a top-level await was never settled", program.name));
+        return module.is_finished(context)?.then_some(()).ok_or_else(is_stuck);
     }
     let result = context.eval(&program.name, program.text)?;
-    context.runtime().run_jobs()?;
-    context.runtime().take_unhandled_rejection().map_or(Ok(()), Err)?;
+    finish_jobs(context.runtime(), || Ok(()))?;
     if options.print.is_some() {
         output::print(&result.display(context)?);
     }
     Ok(())
+}
+
+/// Runs jobs until no more can come. `check` runs whenever the queue is empty, and may fail the program.
+fn finish_jobs(runtime: &Runtime, check: impl Fn() -> Result<()>) -> Result<()> {
+    loop {
+        runtime.run_jobs()?;
+        check()?;
+        runtime.take_unhandled_rejection().map_or(Ok(()), Err)?;
+        if !runtime.wait_for_jobs()? {
+            return Ok(());
+        }
+    }
 }

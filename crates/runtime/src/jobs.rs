@@ -46,12 +46,22 @@ impl Vm {
 
     /// Runs jobs until there are none, or one throws.
     pub fn run_jobs(&self) -> JsResult<()> {
-        loop {
+        self.run_some_jobs(usize::MAX).map(drop)
+    }
+
+    /// Like `run_jobs`, but stops after `limit` jobs. Gives whether it found the queue empty.
+    pub fn run_some_jobs(&self, limit: usize) -> JsResult<bool> {
+        for _ in 0..limit {
             let Some(job) = self.jobs.borrow_mut().pop_front() else {
                 self.kept.replace(KeptValues { turn: Turn(self.turn().0 + 1), values: ValueList::new() });
-                return Ok(());
+                return Ok(true);
             };
             self.in_realm(job.realm, || self.poll().and_then(|()| (job.run)(self, job.values)))?;
         }
+        Ok(false)
+    }
+
+    pub fn has_jobs(&self) -> bool {
+        !self.jobs.borrow().is_empty()
     }
 }

@@ -3,10 +3,10 @@
 use std::cell::{Cell, RefCell};
 use std::sync::Arc;
 
-use tackjs_runtime::error::{ErrorData, TraceEntry};
+use tackjs_runtime::error::ErrorData;
 use tackjs_runtime::{
-    ErrorKind as Class, FunctionFlags, JsResult, PropertyFlags, PropertyKey, Realm, Source, Termination, Thrown,
-    Value as Raw, Vm, VmSlot, trace_fields,
+    ErrorKind as Class, JsResult, PropertyFlags, PropertyKey, Realm, Source, Termination, Thrown, Value as Raw, Vm,
+    VmSlot, trace_fields,
 };
 
 use crate::error::Details;
@@ -80,19 +80,14 @@ pub(crate) fn throw(vm: &Vm, error: &Error) -> Thrown {
 
 /// Fails only if the script is terminated meanwhile, for a getter may run.
 fn describe(vm: &Vm, exception: Raw) -> JsResult<Error> {
-    let throw_site = vm.throw_site_of(exception).map(|(code, pc)| TraceEntry {
-        function: Some(code.template.clone()),
-        source: code.template.source().clone(),
-        position: code.bytecode().position_at(pc),
-    });
     let error = exception.instance::<ErrorData>(vm);
-    let mut trace = error.map(|error| error.trace.clone()).unwrap_or_default();
-    trace.retain(|entry| {
-        !entry.function.as_ref().is_some_and(|function| function.flags().contains(FunctionFlags::BUILTIN))
+    let location = error.and_then(|error| error.trace.first().map(|entry| locate(&entry.source, entry.position)));
+    let location = location.or_else(|| {
+        let (code, pc) = vm.throw_site_of(exception)?;
+        Some(locate(code.template.source(), code.bytecode().position_at(pc)))
     });
-    if trace.is_empty() {
-        trace.extend(throw_site);
-    }
+    let lines = error.iter().flat_map(|error| error.lines(vm)).map(|line| format!("    at {line}"));
+    let stack = lines.collect::<Vec<_>>().join("\n");
 
     let (name, message) = match (exception.as_object(), text_property(vm, exception, vm.names.message)?) {
         (Some(object), Some(message)) => {
@@ -103,8 +98,6 @@ fn describe(vm: &Vm, exception: Raw) -> JsResult<Error> {
             (String::new(), format!("Uncaught {}", shown?))
         }
     };
-    let location = trace.first().map(|entry| locate(&entry.source, entry.position));
-    let stack = trace.iter().filter_map(stack_line).collect::<Vec<_>>().join("\n");
     Ok(Error(Arc::new(Details { kind: ErrorKind::Exception, name, message, location, stack })))
 }
 
@@ -120,11 +113,4 @@ fn text_property(vm: &Vm, value: Raw, key: PropertyKey) -> JsResult<Option<Strin
 fn locate(source: &Source, position: u32) -> Location {
     let tackjs_runtime::Location { line, column } = source.location(position);
     Location { file: source.file_name().into(), line, column, source_line: source.line_text(line) }
-}
-
-fn stack_line(entry: &TraceEntry) -> Option<String> {
-    let name = entry.function.as_ref()?.name().to_string();
-    let tackjs_runtime::Location { line, column } = entry.source.location(entry.position);
-    let place = format!("{}:{line}:{column}", entry.source.file_name());
-    Some(if name.is_empty() { format!("    at {place}") } else { format!("    at {name} ({place})") })
 }

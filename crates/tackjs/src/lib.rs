@@ -20,17 +20,22 @@
 mod context;
 mod error;
 mod exception;
+mod file_loader;
 mod function;
 mod globals;
 mod inspect;
+mod jobs;
+mod module;
 mod runtime;
 mod source;
 mod value;
 
 pub use context::Context;
 pub use error::{Error, ErrorKind, Location, Result};
+pub use file_loader::FileLoader;
 pub use function::Call;
 pub use globals::Level;
+pub use module::{Module, ModuleLoader};
 pub use runtime::{InterruptHandle, Runtime, RuntimeBuilder, Stats, Stress};
 pub use source::{decode_source, read_source};
 pub use value::Value;

@@ -78,8 +78,8 @@ impl RuntimeBuilder {
         if self.jit {
             attach_optimizer(&vm, self.synchronous || self.stress.jit, self.stress.deopt);
         }
-        vm.slot::<HostState>().runtime.get_or_init(|| Rc::downgrade(&vm));
-        Runtime { vm }
+        vm.slot::<HostState>().runtime.get_or_init(|| (Rc::downgrade(&vm), self));
+        Runtime { vm, settings: self }
     }
 }
 
@@ -89,7 +89,7 @@ fn attach_optimizer(_vm: &Vm, _synchronous: bool, _stress_deopt: bool) {}
 /// What this crate keeps in each runtime.
 #[derive(Default)]
 pub(crate) struct HostState {
-    runtime: OnceCell<Weak<Box<Vm>>>,
+    runtime: OnceCell<(Weak<Box<Vm>>, RuntimeBuilder)>,
     /// The realm in which errors are described that come from no call of a context.
     latest_realm: RefCell<Weak<Root>>,
     /// Closures whose functions were collected. Their destructors are host code, so they wait until the collector is done.
@@ -103,6 +103,7 @@ impl VmSlot for HostState {}
 pub struct Runtime {
     #[expect(clippy::redundant_allocation, reason = "a Vm must stay at the address that it was made at")]
     vm: Rc<Box<Vm>>,
+    settings: RuntimeBuilder,
 }
 
 impl Default for Runtime {
@@ -129,18 +130,6 @@ impl Runtime {
         context
     }
 
-    /// Runs pending jobs, such as promise reactions, until there are none.
-    pub fn run_jobs(&self) -> Result<()> {
-        self.enter(|vm| vm.run_jobs())
-    }
-
-    /// The reason of the oldest rejected promise that has no handler. Ask once the jobs have run, and until there is
-    /// none, for the runtime keeps each such promise until then.
-    pub fn take_unhandled_rejection(&self) -> Option<Error> {
-        let reason = self.vm.take_unhandled_rejection()?.outcome()?.err()?;
-        self.enter::<()>(|vm| Err(vm.throw(reason))).err()
-    }
-
     /// Collects the whole heap now.
     pub fn collect_garbage(&self) {
         self.vm.collect_garbage();
@@ -161,10 +150,18 @@ impl Runtime {
         &self.vm
     }
 
+    pub(crate) fn downgrade(&self) -> Weak<Box<Vm>> {
+        Rc::downgrade(&self.vm)
+    }
+
+    pub(crate) fn settings(&self) -> RuntimeBuilder {
+        self.settings
+    }
+
     /// The runtime that is calling a host function.
     pub(crate) fn of(vm: &Vm) -> Runtime {
-        let vm = vm.slot::<HostState>().runtime.get().and_then(Weak::upgrade);
-        Runtime { vm: vm.expect("whoever runs a script holds its runtime") }
+        let (vm, settings) = vm.slot::<HostState>().runtime.get().expect("it is set when the runtime is made");
+        Runtime { vm: vm.upgrade().expect("whoever runs a script holds its runtime"), settings: *settings }
     }
 
     /// Runs engine code, and turns what it throws into an [`Error`].

@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 use std::sync::mpsc;
 
-use tackjs::{Context, Error, ErrorKind, Level, Runtime, Stress, Value};
+use tackjs::{Context, Error, ErrorKind, Level, ModuleLoader, Runtime, Stress, Value};
 
 /// Collects very often, so that a handle which is no root shows.
 fn new_context() -> Context {
@@ -148,4 +148,41 @@ fn stats_count_collections() {
     let runtime = Runtime::new();
     runtime.collect_garbage();
     assert_eq!((runtime.stats().get("major_collections"), runtime.stats().get("unknown")), (Some(1), None));
+}
+
+/// Each module exports its own name.
+struct Echo;
+
+impl ModuleLoader for Echo {
+    fn resolve(&self, specifier: &str, _: &str) -> tackjs::Result<String> {
+        assert_ne!(specifier, "explode");
+        Ok(specifier.to_uppercase())
+    }
+
+    fn read(&self, name: &str) -> tackjs::Result<String> {
+        Ok(format!("export default '{name}'"))
+    }
+}
+
+#[test]
+fn a_module_imports_through_the_loader_and_finishes_with_the_jobs() {
+    let context = &new_context();
+    let source = "import name from 'first'; export const both = name + (await import('second')).default";
+    assert_eq!(context.eval_module("refused", source).unwrap_err().name(), "TypeError");
+
+    context.runtime().set_module_loader(Echo);
+    let module = context.eval_module("main", source).unwrap();
+    assert!(!module.is_finished(context).unwrap());
+    context.runtime().run_jobs().unwrap();
+    assert!(module.is_finished(context).unwrap());
+    assert_eq!(module.exports().get(context, "both").unwrap().to_string(context).unwrap(), "FIRSTSECOND");
+}
+
+#[test]
+fn a_panic_in_a_loader_is_contained() {
+    let context = new_context();
+    context.runtime().set_module_loader(Echo);
+    context.eval("test.js", "import('explode').catch(() => {})").unwrap();
+    assert_eq!(context.runtime().run_jobs().unwrap_err().kind(), ErrorKind::Panic);
+    assert_eq!(text(&context, "1 + 1"), "2");
 }

@@ -7,7 +7,7 @@ mod element;
 mod memory;
 mod typed_array;
 
-pub use atomics::settle_async_waits;
+pub use atomics::{has_timed_waits, settle_async_waits};
 pub use buffer::{SharedMemory, detach_array_buffer};
 use tackjs_runtime::{Arguments, Blueprint, Intrinsic, JsResult, Known, Member, Object, Thrown, Vm};
 

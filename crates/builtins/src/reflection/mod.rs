@@ -7,6 +7,7 @@ mod traps;
 use tackjs_runtime::{Blueprint, Intrinsic, Member};
 
 pub(crate) use self::proxy::is_proxy;
+pub use self::proxy::proxy_target;
 
 pub(crate) const GLOBALS: &[Member] =
     &[Member::intrinsic("Proxy", Intrinsic::Proxy), Member::intrinsic("Reflect", Intrinsic::Reflect)];

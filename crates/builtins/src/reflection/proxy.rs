@@ -22,6 +22,11 @@ pub(crate) fn is_proxy(vm: &Vm, object: Object) -> bool {
     object.instance::<ProxyData>(vm).is_some()
 }
 
+/// For a proxy, its target, or None once it is revoked.
+pub fn proxy_target(vm: &Vm, object: Object) -> Option<Option<Object>> {
+    Some(object.instance::<ProxyData>(vm)?.target_and_handler.get().map(|(target, _)| target))
+}
+
 /// ProxyCreate. The shape has no prototype, so that searches of a chain end at the proxy.
 fn create(vm: &Vm, args: &Arguments<'_>) -> JsResult<Value> {
     let (Some(target), Some(handler)) = (args.get(0).as_object(), args.get(1).as_object()) else {

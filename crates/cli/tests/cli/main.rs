@@ -2,6 +2,7 @@
 
 mod diagnostics;
 mod errors;
+mod modules;
 mod options;
 mod sources;
 mod streams;

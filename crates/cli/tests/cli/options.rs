@@ -27,6 +27,13 @@ fn jobs_run_after_the_script() {
 }
 
 #[test]
+fn only_a_wait_that_can_end_keeps_the_process_alive() {
+    let wait = "const wait = (ms) => Atomics.waitAsync(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms).value;";
+    tack(&["-e", &format!("{wait} wait(Infinity).then(console.log); wait(20).then(console.log)")])
+        .prints("timed-out\n");
+}
+
+#[test]
 fn preloads_run_first_and_in_order() {
     let folder = Folder::new().with("a.js", "let seen = 'a'").with("b.js", "seen += 'b'");
     folder.tack(&["--preload", "a.js", "--preload", "b.js", "-p", "seen"]).prints("ab\n");

@@ -102,6 +102,11 @@ impl ErrorData {
         self.trace.capacity() * size_of::<TraceEntry>() + size_of_val(self.builtins.as_slice())
     }
 
+    /// The text of each line of the trace, without the `at`.
+    pub fn lines(&self, vm: &Vm) -> impl Iterator<Item = String> {
+        self.call_sites().map(move |site| site.describe(vm))
+    }
+
     /// All lines of the trace, innermost first.
     pub(super) fn call_sites(&self) -> impl Iterator<Item = CallSite> {
         let (mut scripts, mut builtins) = (self.trace.iter(), self.builtins.iter().peekable());

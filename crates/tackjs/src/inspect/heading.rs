@@ -60,7 +60,7 @@ impl Heading {
                 "Set" => sized(size(Intrinsic::SetPrototype)?, Contents::Members),
                 "Map" => sized(size(Intrinsic::MapPrototype)?, Contents::Pairs),
                 "WeakSet" | "WeakMap" => (class.clone(), Contents::Unknown),
-                "ArrayBuffer" | "SharedArrayBuffer" => (class.clone(), Contents::Bytes),
+                "ArrayBuffer" => (class.clone(), Contents::Bytes),
                 _ if object.instance::<PromiseData>(vm).is_some() => (class.clone(), Contents::Promise),
                 _ if class == "Object" => (String::new(), Contents::Nothing),
                 _ => (class.clone(), Contents::Nothing),

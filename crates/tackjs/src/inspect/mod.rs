@@ -7,6 +7,7 @@ mod primitive;
 mod specifiers;
 
 pub(crate) use specifiers::format;
+use tackjs_builtins::proxy_target;
 use tackjs_runtime::{JsResult, Object, Value, Vm};
 
 use self::heading::Heading;
@@ -42,6 +43,11 @@ impl Inspector<'_> {
     fn value(&mut self, value: Value) -> JsResult<String> {
         self.vm.check_stack_and_poll()?;
         match value.as_object() {
+            // Showing a proxy runs none of its traps.
+            Some(object) if let Some(target) = proxy_target(self.vm, object) => match target {
+                Some(target) => Ok(format!("Proxy({})", self.value(target.into())?)),
+                None => Ok("<Revoked Proxy>".into()),
+            },
             Some(object) if self.open.contains(&object) => {
                 if !self.circular.contains(&object) {
                     self.circular.push(object);

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 use std::time::Duration;
 
-use tackjs::{Context, Error, ErrorKind, Runtime, read_source};
+use tackjs::{Context, Error, ErrorKind, FileLoader, Runtime, read_source};
 use tackjs_tests::Watchdog;
 
 use crate::metadata::Metadata;
@@ -26,12 +26,12 @@ struct Test<'a> {
 }
 
 pub fn run_test(suite: &mut Suite, options: &Options, name: &str) -> Verdict {
-    let path = suite.path_of(name);
+    let path = FileLoader::name_of(suite.path_of(name));
     let source = match read_source(&path) {
         Ok(source) => source,
         Err(error) => return Verdict::Failed(error.to_string()),
     };
-    let test = Test { path: &path.to_string_lossy(), source: &source, metadata: Metadata::parse(&source) };
+    let test = Test { path: &path, source: &source, metadata: Metadata::parse(&source) };
     if suite.excludes(name, &test.metadata) {
         return Verdict::Excluded;
     }
@@ -54,11 +54,12 @@ impl Test<'_> {
     fn run(&self, suite: &mut Suite, options: &Options, mode: Mode) -> Result<(), String> {
         let runtime = Runtime::builder().jit(!options.no_jit).stress(options.stress.unwrap_or_default()).build();
         let _watchdog = Watchdog::start(runtime.interrupt_handle(), Duration::from_secs(options.timeout));
+        runtime.set_module_loader(FileLoader);
         let context = runtime.context();
         let printed = Rc::new(RefCell::new(Vec::new()));
         self.prepare(suite, &context, Rc::clone(&printed)).map_err(|error| format!("in the harness: {error}"))?;
 
-        match (self.evaluate(&context, mode), self.metadata.expected_error) {
+        match (self.evaluate(&context, mode, &printed), self.metadata.expected_error) {
             (Err(error), _) if error.kind() == ErrorKind::Interrupted => Err("ran out of time".into()),
             (Err(error), Some(expected)) if error.name() == expected => Ok(()),
             (Err(error), Some(expected)) => Err(format!("expected a {expected}, got {error}")),
@@ -81,14 +82,22 @@ impl Test<'_> {
         Ok(())
     }
 
-    fn evaluate(&self, context: &Context, mode: Mode) -> tackjs::Result<()> {
-        match mode {
-            Mode::Sloppy => context.eval(self.path, self.source)?,
+    fn evaluate(&self, context: &Context, mode: Mode, printed: &RefCell<Vec<String>>) -> tackjs::Result<()> {
+        let module = match mode {
+            Mode::Sloppy => context.eval(self.path, self.source).map(|_| None)?,
             // On the first line, so that line numbers stay those of the file.
-            Mode::Strict => context.eval(self.path, format!("\"use strict\";{}", self.source))?,
-            Mode::Module => return Err(Error::host("modules are not supported")),
+            Mode::Strict => context.eval(self.path, format!("\"use strict\";{}", self.source)).map(|_| None)?,
+            Mode::Module => Some(context.eval_module(self.path, self.source)?),
         };
-        context.runtime().run_jobs()
+        let runtime = context.runtime();
+        runtime.run_jobs()?;
+        while self.metadata.has_flag("async") && printed.borrow().is_empty() && runtime.wait_for_jobs()? {
+            runtime.run_jobs()?;
+        }
+        match module {
+            Some(module) if !module.is_finished(context)? => Err(Error::host("the module never finished")),
+            _ => Ok(()),
+        }
     }
 }
 

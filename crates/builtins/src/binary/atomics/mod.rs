@@ -4,7 +4,7 @@ mod wait;
 
 use tackjs_runtime::{Arguments, Blueprint, ElementKind, JsResult, Member, Value, Vm};
 pub(super) use wait::WaiterList;
-pub use wait::settle_async_waits;
+pub use wait::{has_timed_waits, settle_async_waits};
 
 use super::memory::{Word, with_word};
 use super::typed_array::{TypedArray, TypedData};

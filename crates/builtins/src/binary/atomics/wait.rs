@@ -121,6 +121,11 @@ pub fn settle_async_waits(vm: &Vm) -> Option<Duration> {
     waits.iter().map(|pending| pending.wait.pause(now)).min()
 }
 
+/// Whether an `Atomics.waitAsync` is pending that will end even if nobody notifies it.
+pub fn has_timed_waits(vm: &Vm) -> bool {
+    vm.slot::<Agent>().async_waits.borrow().iter().any(|pending| pending.wait.deadline.is_some())
+}
+
 fn is_waitable(array: TypedArray) -> bool {
     matches!(array.kind, ElementKind::Int32Array | ElementKind::BigInt64Array)
 }
