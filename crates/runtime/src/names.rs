@@ -66,6 +66,7 @@ key_table! {
         index = "index",
         input = "input",
         is_extensible = "isExtensible",
+        join = "join",
         last_index = "lastIndex",
         length = "length",
         message = "message",

@@ -78,6 +78,6 @@ pub(super) fn to_locale_string(vm: &Vm, args: &Arguments<'_>) -> JsResult<Value>
 /// <https://tc39.es/ecma262/#sec-array.prototype.tostring>
 pub(super) fn to_string(vm: &Vm, args: &Arguments<'_>) -> JsResult<Value> {
     let object = receiver(vm, args.this, "toString")?;
-    let join = object.get(vm, vm.key("join"))?;
+    let join = object.get(vm, vm.names.join)?;
     vm.call(if join.is_callable() { join } else { vm.intrinsic(Intrinsic::ObjectToString).into() }, object.into(), &[])
 }

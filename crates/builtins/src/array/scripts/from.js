@@ -3,7 +3,9 @@ function from(items, callback = undefined, thisArg = undefined) {
   if (callback === undefined) return $arrayFrom(this, items);
   if (!$isCallable(callback)) $throwNotCallable(callback);
   const custom = $customArrayConstructor(this);
-  const method = $iterationMethod(items, $iteratorKey);
+  // No script can tell when a plain array's method is looked up, so that is left to the loop.
+  const isPlain = custom === undefined && $isPlainArray(items);
+  const method = isPlain ? null : $iterationMethod(items, $iteratorKey);
   let result;
   let index = 0;
   if (method === undefined) {
@@ -13,8 +15,7 @@ function from(items, callback = undefined, thisArg = undefined) {
     for (; index < length; index++) $define(result, index, $call(callback, thisArg, object[index], index));
   } else {
     result = custom === undefined ? [] : new custom();
-    const iterable = custom === undefined && $isPlainArray(items) ? items : $iterableThrough(items, $iteratorKey, method);
-    for (const value of iterable) {
+    for (const value of isPlain ? items : $iterableThrough(items, $iteratorKey, method)) {
       $define(result, index, $call(callback, thisArg, value, index));
       index++;
     }
