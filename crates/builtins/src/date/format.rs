@@ -12,7 +12,7 @@ fn to_local(vm: &Vm, time: i64) -> i64 {
 }
 
 fn padded_year(year: i64) -> String {
-    if year < 0 { format!("{year:07}") } else { format!("{year:04}") }
+    if year < 0 { format!("{year:05}") } else { format!("{year:04}") }
 }
 
 /// `2024-03-09T14:05:00.000Z`

@@ -296,9 +296,9 @@ impl Serializer<'_> {
         let steps: Vec<_> = steps.skip_while(|&(_, object)| object != start).skip(1).collect();
         let mut message = format!("Converting circular structure to JSON\n    --> starting at {}", name_object(start));
         for (position, &(key, object)) in steps.iter().enumerate() {
-            if position == 0 || position == steps.len() - 1 {
+            if position < 2 || position == steps.len() - 1 {
                 _ = write!(message, "\n    |     {} -> {}", name_key(key), name_object(object));
-            } else if position == 1 {
+            } else if position == 2 {
                 message.push_str("\n    |     ...");
             }
         }
