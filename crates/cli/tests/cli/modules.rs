@@ -48,8 +48,8 @@ fn a_failed_import_names_both_sides() {
 
 #[test]
 fn an_error_in_a_dependency_shows_its_place() {
-    let folder = Folder::new().with("a.mjs", "import './b.js'").with("b.js", "\nexport let = ;");
-    folder.tack(&["a.mjs"]).fails(1, "b.js:2:12\nexport let = ;\n");
+    let folder = Folder::new().with("a.mjs", "import './b.js'").with("b.js", "\nexport let x = ;");
+    folder.tack(&["a.mjs"]).fails(1, "b.js:2:16\nexport let x = ;\n");
 }
 
 #[test]

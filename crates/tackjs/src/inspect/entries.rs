@@ -10,7 +10,7 @@ use super::{Inspector, primitive};
 
 /// How many elements or members are shown.
 const MAX_ITEMS: usize = 100;
-const MAX_BYTES: u64 = 50;
+const MAX_BYTES: u64 = 100;
 
 /// The keys of the properties that the heading and the contents do not cover.
 pub(super) fn shown_keys(vm: &Vm, object: Object, heading: &Heading) -> JsResult<KeyList> {

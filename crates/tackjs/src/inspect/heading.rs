@@ -34,8 +34,12 @@ impl Heading {
     pub(super) fn of(vm: &Vm, object: Object, indentation: usize) -> JsResult<Heading> {
         let kind = object.class(vm).name;
         let has_prototype = object.shape(vm).prototype.is_some();
-        let name = vm.constructor_name(object);
+        let name = class_name(vm, object);
         let tag = object.get(vm, vm.symbols.to_string_tag)?.as_string().map(|tag| tag.to_rust_string(vm));
+        // A tag that is listed among the properties is not repeated here.
+        let is_listed =
+            object.ordinary_get_own_property(vm, vm.symbols.to_string_tag).is_some_and(|own| own.is_enumerable());
+        let tag = tag.filter(|_| !is_listed);
         let titled = |size: &str| {
             let title = if has_prototype { format!("{name}{size}") } else { format!("[{name}{size}: null prototype]") };
             match &tag {
@@ -87,6 +91,15 @@ impl Heading {
     pub(super) fn when_too_deep(&self) -> String {
         if self.has_prototype { format!("[{}]", self.class) } else { self.class.clone() }
     }
+}
+
+/// The name of the nearest constructor that has one. This runs no script code.
+fn class_name(vm: &Vm, object: Object) -> String {
+    let own = |object: Object, key| object.ordinary_get_own_property(vm, key).map(|own| own.value);
+    let name = |prototype| own(own(prototype, vm.names.constructor)?.as_callable()?, vm.names.name)?.as_string();
+    let chain = std::iter::successors(object.shape(vm).prototype, |prototype| prototype.shape(vm).prototype);
+    let name = chain.filter_map(name).find(|name| !name.is_empty());
+    name.map_or_else(|| object.class(vm).name.into(), |name| name.to_rust_string(vm))
 }
 
 fn description(vm: &Vm, object: Object, indentation: usize) -> JsResult<Option<String>> {

@@ -21,7 +21,7 @@ pub(crate) fn show(vm: &Vm, value: Value) -> JsResult<String> {
 }
 
 fn show_to_depth(vm: &Vm, value: Value, max_depth: usize) -> JsResult<String> {
-    Inspector { vm, max_depth, open: Vec::new(), circular: Vec::new(), latest_depth: 0 }.value(value)
+    Inspector { vm, max_depth, open: Vec::new(), circular: Vec::new(), latest_depth: 0, written: 0 }.value(value)
 }
 
 struct Inspector<'a> {
@@ -33,6 +33,8 @@ struct Inspector<'a> {
     circular: Vec<Object>,
     /// The depth of the object that was opened last.
     latest_depth: usize,
+    /// The bytes of text made so far. Objects that share their parts can ask for any amount.
+    written: usize,
 }
 
 impl Inspector<'_> {
@@ -42,6 +44,13 @@ impl Inspector<'_> {
 
     fn value(&mut self, value: Value) -> JsResult<String> {
         self.vm.check_stack_and_poll()?;
+        let before = self.written;
+        let text = self.unmetered_value(value)?;
+        self.written = before + text.len();
+        self.vm.check_string_length(self.written).map(|()| text)
+    }
+
+    fn unmetered_value(&mut self, value: Value) -> JsResult<String> {
         match value.as_object() {
             // Showing a proxy runs none of its traps.
             Some(object) if let Some(target) = proxy_target(self.vm, object) => match target {

@@ -35,7 +35,7 @@ fn run(options: &Options) -> io::Result<bool> {
     }
     let mut tests = suite::find_tests(&options.checkout, &options.filters)?;
     if options.failed {
-        let failures = results::last_failures()?;
+        let failures = results::last_failures(options)?;
         tests.retain(|test| failures.contains(test));
     } else if tests.is_empty() {
         return Err(io::Error::other("no test matches the filter"));

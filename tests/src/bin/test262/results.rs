@@ -1,6 +1,7 @@
 //! Verdicts, the lists of failures, and the summary.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
@@ -45,18 +46,19 @@ fn update_list(path: &Path, verdicts: &BTreeMap<String, Verdict>) -> io::Result<
     std::fs::write(path, list.iter().fold(String::from(LIST_HEADER), |text, test| text + test + "\n"))
 }
 
-/// The list of recent failures lies beside the runner, in the build folder.
-fn last_failures_path() -> io::Result<PathBuf> {
-    Ok(std::env::current_exe()?.with_file_name("test262-last-failures.txt"))
+/// The list of recent failures lies beside the runner, in the build folder. Each checkout has its own.
+fn last_failures_path(options: &Options) -> io::Result<PathBuf> {
+    let checkout = BuildHasherDefault::<DefaultHasher>::new().hash_one(options.checkout.canonicalize()?);
+    Ok(std::env::current_exe()?.with_file_name(format!("test262-last-failures-{checkout:x}.txt")))
 }
 
-pub fn last_failures() -> io::Result<BTreeSet<String>> {
-    read_list(&last_failures_path()?)
+pub fn last_failures(options: &Options) -> io::Result<BTreeSet<String>> {
+    read_list(&last_failures_path(options)?)
 }
 
 /// Prints what differs from the expected failures, then the totals. Gives whether nothing did.
 pub fn conclude(options: &Options, verdicts: &BTreeMap<String, Verdict>) -> io::Result<bool> {
-    update_list(&last_failures_path()?, verdicts)?;
+    update_list(&last_failures_path(options)?, verdicts)?;
     if options.update {
         update_list(&options.expected, verdicts)?;
     }
