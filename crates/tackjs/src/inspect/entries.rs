@@ -23,11 +23,15 @@ pub(super) fn shown_keys(vm: &Vm, object: Object, heading: &Heading) -> JsResult
         vm.poll()?;
         let is_enumerable = own_property(vm, object, key)?.is_some_and(OwnProperty::is_enumerable);
         let is_shown = match is_error.then(|| key.describe(vm)).as_deref() {
-            Some("cause" | "errors") => true,
             Some("name" | "message" | "stack") => is_enumerable && !heading.text.contains(&text_of(vm, object, key)?),
             _ => is_enumerable,
         };
         if is_shown {
+            keys.push(vm, key);
+        }
+    }
+    for key in ["cause", "errors"].into_iter().filter(|_| is_error).map(|name| vm.key(name)) {
+        if own_property(vm, object, key)?.is_some_and(|own| !own.is_enumerable()) {
             keys.push(vm, key);
         }
     }
