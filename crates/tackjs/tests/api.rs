@@ -186,3 +186,28 @@ fn a_panic_in_a_loader_is_contained() {
     assert_eq!(context.runtime().run_jobs().unwrap_err().kind(), ErrorKind::Panic);
     assert_eq!(text(&context, "1 + 1"), "2");
 }
+
+#[test]
+fn weakly_held_objects_die_once_the_jobs_have_run() {
+    let context = &new_context();
+    let setup = "
+        var map = new WeakMap(), references = [], cleaned = [], token = {};
+        var registry = new FinalizationRegistry((index) => cleaned.push(index));
+        var countAlive = () => references.filter((reference) => reference.deref()).length;
+        for (let index = 0; index < 100; index++) {
+            const key = {}, value = { key };
+            map.set(key, value);
+            references.push(new WeakRef(value));
+            registry.register(key, index, index % 2 ? token : undefined);
+        }";
+    context.eval("setup.js", setup).unwrap();
+    context.runtime().collect_garbage();
+    assert_eq!(text(context, "countAlive()"), "100");
+
+    context.runtime().run_jobs().unwrap();
+    context.runtime().collect_garbage();
+    // Stale words on the native stack may keep a few alive.
+    assert_eq!(text(context, "countAlive() < 10 && registry.unregister(token)"), "true");
+    context.runtime().run_jobs().unwrap();
+    assert_eq!(text(context, "cleaned.length > 40 && cleaned.every((index) => index % 2 === 0)"), "true");
+}

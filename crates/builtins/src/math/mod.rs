@@ -9,6 +9,8 @@ use smallvec::SmallVec;
 use tackjs_runtime::ops::js_pow;
 use tackjs_runtime::{Arguments, Blueprint, Intrinsic, JsResult, Known, Member, Value, Vm};
 
+use crate::float16::{double_to_float16, float16_to_double};
+
 pub(crate) const GLOBALS: &[Member] = &[Member::intrinsic("Math", Intrinsic::Math)];
 pub(crate) const HELPERS: &[Member] = &[];
 
@@ -111,7 +113,7 @@ fn sign(number: f64) -> f64 {
 
 /// <https://tc39.es/ecma262/#sec-math.f16round>
 fn round_to_half_precision(number: f64) -> f64 {
-    crate::float16::float16_to_double(crate::float16::double_to_float16(number))
+    float16_to_double(double_to_float16(number))
 }
 
 /// <https://tc39.es/ecma262/#sec-math.clz32>
