@@ -17,6 +17,9 @@ pub enum RuntimeFunction {
     NewIteratorResultError,
     /// `(value)`: gives a TypeError that says the instruction's subject, null or undefined, cannot be destructured.
     NewDestructuringError,
+    /// `(value)`: gives the error, of the caller's realm, for a derived constructor that ends with a primitive, or
+    /// with the hole as its `this`.
+    NewConstructorResultError,
 
     /// `(value)`: gives ToObject of the value.
     ToObject,

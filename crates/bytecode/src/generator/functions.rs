@@ -246,8 +246,8 @@ impl Generator<'_> {
             });
         });
         self.code.position = end.saturating_sub(1);
-        let value = self.read_special_name(Name::THIS, Dest::Any);
-        self.emit(op::Return { value });
+        let at_end = self.resolve(Name::THIS).binding;
+        self.return_receiver(at_end.unwrap_or(receiver));
 
         exits.into_iter().for_each(|(_, label)| self.code.bind(label));
         self.skippable(|this, primitive| {
@@ -256,9 +256,23 @@ impl Generator<'_> {
         });
         self.skippable(|this, undefined| {
             this.jump_if_special(result, Special::Undefined, true, undefined);
-            this.throw_type_error("Derived constructors may only return object or undefined");
+            this.throw_new(RuntimeFunction::NewConstructorResultError, &[result]);
         });
-        let value = self.read_binding(receiver, Dest::Any);
+        self.return_receiver(receiver);
+    }
+
+    /// Ends a derived constructor with its `this`. If that is missing, the error belongs to the caller's realm.
+    fn return_receiver(&mut self, receiver: Binding) {
+        let value = match receiver.initialized {
+            Initialized::No => self.load_special(Special::Hole, Dest::Any),
+            _ => self.read_binding(Binding { initialized: Initialized::Yes, ..receiver }, Dest::Any),
+        };
+        if !matches!(receiver.initialized, Initialized::Yes) {
+            self.skippable(|this, present| {
+                this.jump_if_special(value, Special::Hole, false, present);
+                this.throw_new(RuntimeFunction::NewConstructorResultError, &[value]);
+            });
+        }
         self.emit(op::Return { value });
     }
 

@@ -1,11 +1,14 @@
 //! Common errors, with messages that name the thing at fault.
 
-use super::Thrown;
+use super::{ErrorKind, Thrown};
 use crate::frames::StackFrame;
 use crate::{JsString, Object, PropertyKey, StrView, Unpacked, Value, Vm};
 
 /// Longer text is cut short in a message.
 const MAX_QUOTED_LEN: usize = 100;
+
+const MISSING_SUPER_CALL: &str =
+    "Must call super constructor in derived class before accessing 'this' or returning from derived constructor";
 
 fn shortened(text: StrView<'_>) -> String {
     if text.len() <= MAX_QUOTED_LEN { text.to_string() } else { format!("{}...", text.slice(0..MAX_QUOTED_LEN)) }
@@ -88,10 +91,22 @@ impl Vm {
     #[cold]
     pub fn uninitialized(&self, name: PropertyKey) -> Thrown {
         self.reference_error(match name.describe(self).as_str() {
-            "this" => "Must call super constructor in derived class before accessing 'this' or returning from \
-                       derived constructor"
-                .into(),
+            "this" => MISSING_SUPER_CALL.into(),
             name => format!("Cannot access '{name}' before initialization"),
+        })
+    }
+
+    /// For the running derived constructor, whose result is a primitive or the hole. It is its caller that objects.
+    #[cold]
+    pub(crate) fn constructor_result_error(&self, result: Value) -> Object {
+        let realm = match self.stack_frames().nth(1) {
+            Some(StackFrame::Script { code, .. }) => code.realm,
+            Some(StackFrame::Native(function)) => function.realm,
+            None => self.realm(),
+        };
+        self.in_realm(realm, || match result {
+            Value::HOLE => self.new_error(ErrorKind::Reference, MISSING_SUPER_CALL),
+            _ => self.new_error(ErrorKind::Type, "Derived constructors may only return object or undefined"),
         })
     }
 

@@ -83,6 +83,7 @@ pub fn call_runtime(vm: &Vm, function: RuntimeFunction, arguments: &[Value]) -> 
             let (subject, value) = (vm.describe_subject(arguments[0]), vm.describe(arguments[0]));
             error(ErrorKind::Type, &format!("Cannot destructure '{subject}' as it is {value}."))
         }
+        NewConstructorResultError => vm.constructor_result_error(arguments[0]).into(),
 
         ToObject => arguments[0].to_object(vm)?.into(),
         NewRegExp => new_regexp_from_literal(vm, arguments[0])?.into(),
