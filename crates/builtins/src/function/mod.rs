@@ -108,7 +108,10 @@ fn to_string(vm: &Vm, args: &Arguments<'_>) -> JsResult<Value> {
     };
     let mut text = StringBuilder::new();
     text.push_str("function ");
-    name.inspect(|&name| text.push_string(vm, name));
+    // The text must have the form of a function, which a name such as `get $&` would break.
+    let fits =
+        |unit: u16| u8::try_from(unit).is_ok_and(|byte| byte.is_ascii_alphanumeric() || b"$_ [.]".contains(&byte));
+    name.filter(|name| name.view(vm).units().all(fits)).inspect(|&name| text.push_string(vm, name));
     text.push_str("() { [native code] }");
     text.finish(vm).map(Value::from)
 }
