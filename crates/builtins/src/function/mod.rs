@@ -58,7 +58,12 @@ fn new_thrower(vm: &Vm) -> Object {
 }
 
 /// <https://tc39.es/ecma262/#sec-%throwtypeerror%>
-fn throw_type_error(vm: &Vm, _: &Arguments<'_>) -> JsResult<Value> {
+fn throw_type_error(vm: &Vm, args: &Arguments<'_>) -> JsResult<Value> {
+    // Old code reads `caller` and `arguments` of sloppy functions, which other engines give such properties.
+    let function = args.this.as_object().and_then(Object::as_closure);
+    if function.is_some_and(|function| function.code.flags == FunctionFlags::CONSTRUCTOR) {
+        return Ok(Value::UNDEFINED);
+    }
     Err(vm.type_error(
         "'caller', 'callee', and 'arguments' properties may not be accessed on strict mode functions or the arguments \
          objects for calls to them",

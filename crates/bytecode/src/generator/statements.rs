@@ -1,9 +1,12 @@
 //! Statements other than loops.
 
+use std::ops::RangeInclusive;
+
 use tackjs_syntax::Name;
 use tackjs_syntax::ast::*;
 
 use super::assembler::Label;
+use super::folding::Literal;
 use super::functions::Naming;
 use super::patterns::BindMode;
 use super::{Dest, Generator};
@@ -15,7 +18,21 @@ use crate::runtime_function::RuntimeFunction;
 /// A `switch` with fewer cases compares them one by one.
 const MIN_TABLE_CASES: usize = 4;
 /// A table may have this many entries for each case.
-const MAX_TABLE_SPARSENESS: usize = 8;
+const MAX_TABLE_SPARSENESS: usize = 16;
+
+/// The range that is worth a table. Outliers, such as the few non-ASCII cases of a scanner, are left out of it.
+fn dense_range(mut numbers: Vec<i32>) -> Option<RangeInclusive<i32>> {
+    numbers.sort_unstable();
+    let mut kept = &numbers[..];
+    while kept.len() >= MIN_TABLE_CASES {
+        let (low, middle, high) = (kept[0], kept[kept.len() / 2], kept[kept.len() - 1]);
+        if (high.abs_diff(low) as usize) < kept.len() * MAX_TABLE_SPARSENESS {
+            return Some(low..=high);
+        }
+        kept = if middle.abs_diff(low) > high.abs_diff(middle) { &kept[1..] } else { &kept[..kept.len() - 1] };
+    }
+    None
+}
 
 impl Generator<'_> {
     pub(super) fn statements(&mut self, list: List<StmtId>) {
@@ -166,18 +183,15 @@ impl Generator<'_> {
             this.breakable(None, |this, end| {
                 let labels: Vec<Label> = cases.iter().map(|_| this.code.label()).collect();
                 let tests = cases.iter().zip(&labels).filter_map(|(case, &label)| Some((case.test?, label)));
-                match this.jump_table(tests.clone()) {
-                    Some((low, table)) => this.code.switch(value, low, &table),
-                    None => tests.for_each(|(test, label)| {
-                        this.branch_on_comparison(
-                            Comparison::StrictEqual,
-                            value,
-                            test,
-                            this.ast[test].position,
-                            true,
-                            label,
-                        );
-                    }),
+                for (test, label) in this.switch_by_table(value, tests.collect()) {
+                    this.branch_on_comparison(
+                        Comparison::StrictEqual,
+                        value,
+                        test,
+                        this.ast[test].position,
+                        true,
+                        label,
+                    );
                 }
                 this.code.goto(cases.iter().position(|case| case.test.is_none()).map_or(end, |index| labels[index]));
                 for (case, &label) in cases.iter().zip(&labels) {
@@ -188,20 +202,23 @@ impl Generator<'_> {
         });
     }
 
-    /// The lowest case and the labels from there on, if all cases are integers that lie close together.
-    fn jump_table(&mut self, tests: impl Iterator<Item = (ExprId, Label)>) -> Option<(i32, Vec<Option<Label>>)> {
-        let cases = tests.map(|(test, label)| Some((self.int_literal(test)?, label))).collect::<Option<Vec<_>>>()?;
-        let numbers = cases.iter().map(|&(number, _)| number);
-        let low = numbers.clone().min()?;
-        let last = numbers.max()?.abs_diff(low) as usize;
-        if cases.len() < MIN_TABLE_CASES || last >= cases.len() * MAX_TABLE_SPARSENESS {
-            return None;
-        }
-        let mut table = vec![None; last + 1];
-        for (number, label) in cases {
-            table[number.abs_diff(low) as usize].get_or_insert(label);
-        }
-        Some((low, table))
+    /// If all cases are literals, emits a table for the integers that lie close together. Gives the other cases.
+    fn switch_by_table(&mut self, value: Reg, mut tests: Vec<(ExprId, Label)>) -> Vec<(ExprId, Label)> {
+        let Some(literals) = tests.iter().map(|&(test, _)| self.literal(test)).collect::<Option<Vec<_>>>() else {
+            return tests;
+        };
+        // -0 is no int32, but as a case it would have to win over a later 0.
+        let number_of = |literal: &Literal| if *literal == Literal::Number(0.0) { Some(0) } else { literal.as_int() };
+        let Some(range) = dense_range(literals.iter().filter_map(number_of).collect()) else { return tests };
+        let low = *range.start();
+        let mut table = vec![None; range.end().abs_diff(low) as usize + 1];
+        let mut numbers = literals.iter().map(number_of);
+        tests.retain(|&(_, label)| {
+            let entry = numbers.next().flatten().filter(|number| range.contains(number));
+            entry.map(|number| table[number.abs_diff(low) as usize].get_or_insert(label)).is_none()
+        });
+        self.code.switch(value, low, &table);
+        tests
     }
 
     fn try_block(&mut self, id: StmtId, block: StmtId, handler: Option<CatchClause>) {
