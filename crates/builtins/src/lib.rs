@@ -5,7 +5,10 @@
 
 pub use binary::{SharedMemory, detach_array_buffer, has_timed_waits, settle_async_waits};
 pub use reflection::proxy_target;
-use tackjs_runtime::Library;
+use tackjs_runtime::{Known, Library, Member};
+
+/// The `Symbol.species` of a constructor, which protectors recognize.
+const SPECIES: Member = Member::getter("Symbol.species", |_, args| Ok(args.this)).known(&Known::Species);
 
 macro_rules! families {
     ($($family:ident,)*) => {

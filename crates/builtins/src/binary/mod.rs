@@ -9,7 +9,7 @@ mod typed_array;
 
 pub use atomics::{has_timed_waits, settle_async_waits};
 pub use buffer::{SharedMemory, detach_array_buffer};
-use tackjs_runtime::{Arguments, Blueprint, Intrinsic, JsResult, Known, Member, Object, Thrown, Vm};
+use tackjs_runtime::{Arguments, Blueprint, Intrinsic, JsResult, Member, Object, Thrown, Vm};
 
 pub(crate) const GLOBALS: &[Member] = &[
     Member::intrinsic("ArrayBuffer", Intrinsic::ArrayBuffer),
@@ -30,8 +30,6 @@ pub(crate) const GLOBALS: &[Member] = &[
     Member::intrinsic("BigUint64Array", Intrinsic::BigUint64Array),
 ];
 pub(crate) const HELPERS: &[Member] = typed_array::HELPERS;
-
-const SPECIES: Member = Member::getter("Symbol.species", |_, args| Ok(args.this)).known(&Known::Species);
 
 pub(crate) fn blueprint(id: Intrinsic) -> Option<&'static Blueprint> {
     match id {

@@ -4,7 +4,7 @@ mod combinators;
 mod prototype;
 
 use tackjs_runtime::{
-    Arguments, Blueprint, Capability, Intrinsic, JsResult, Known, Member, Object, Promise, RealmSlot, Value, Vm,
+    Arguments, Blueprint, Capability, Intrinsic, JsResult, Member, Object, Promise, RealmSlot, Value, Vm,
 };
 
 pub(crate) const GLOBALS: &[Member] = &[Member::intrinsic("Promise", Intrinsic::Promise)];
@@ -24,7 +24,7 @@ static CONSTRUCTOR: Blueprint = Blueprint::constructor(
         Member::method("race", 1, combinators::race),
         Member::method("reject", 1, reject),
         Member::method("try", 1, try_),
-        Member::getter("Symbol.species", |_, args| Ok(args.this)).known(&Known::Species),
+        crate::SPECIES,
     ],
 );
 static RESOLVE: Blueprint = Blueprint::function("resolve", 1, resolve);

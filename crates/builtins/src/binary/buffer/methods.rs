@@ -3,9 +3,10 @@
 use tackjs_runtime::{Arguments, Blueprint, Intrinsic, JsResult, Member, Value, Vm};
 
 use super::{Buffer, BufferData, SharedMemory, checked_length};
+use crate::SPECIES;
 use crate::binary::data_view::DataViewData;
 use crate::binary::typed_array::TypedData;
-use crate::binary::{SPECIES, detached_error, instance_prototype, memory, method_name, require_new};
+use crate::binary::{detached_error, instance_prototype, memory, method_name, require_new};
 
 pub(in crate::binary) static ARRAY_BUFFER: Blueprint = Blueprint::constructor(
     "ArrayBuffer",

@@ -3,7 +3,7 @@
 use tackjs_runtime::{Blueprint, ElementKind, Intrinsic, Member, RealmSlot};
 
 use super::{construct, prototype, text};
-use crate::binary::SPECIES;
+use crate::SPECIES;
 
 pub(super) struct Description {
     pub(super) name: &'static str,
