@@ -6,15 +6,15 @@
 //! - Its fast path records nothing but branch counts; whatever leaves the fast path records what it met.
 //! - A call to an interpreted function only pushes a frame, and its return pops one.
 
-use tackjs_bytecode::{Comparison, Opcode, Pc, Reg, op};
+use tackjs_bytecode::{Comparison, Opcode, Reg, op};
 use tackjs_runtime::frames::OsrEntry;
 use tackjs_runtime::ic::FeedbackPtr;
 use tackjs_runtime::ops::{BinaryOp, UnaryOp};
 use tackjs_runtime::{
-    Array, Closure, Coroutine, FunctionFlags, JsResult, Object, Record, Scope, Thrown, Value, ValueArray, Vm, language,
+    Array, Closure, Coroutine, FunctionFlags, JsResult, Object, Scope, Thrown, Value, ValueArray, Vm, language,
 };
 
-use crate::entry::{charge_call, prepare_call, visit_hot_point};
+use crate::entry::{charge_call, prepare_call, visit_loop};
 use crate::frame::{Activation, FramePtr};
 use crate::operations::{self, scope_at};
 
@@ -166,7 +166,10 @@ pub(crate) fn run(vm: &Vm, mut frame: FramePtr, mut compiled: Option<OsrEntry>) 
                             let activation = Activation { callee, this, new_target: Value::UNDEFINED };
                             enter!($o, activation, frame.values($o.arguments), false);
                         }
-                        attempt!(frame.with_values(vm, $o.arguments, |arguments| vm.call(target, this, arguments)))
+                        let cache = feedback.call($o.site);
+                        attempt!(
+                            frame.with_values(vm, $o.arguments, |arguments| cache.call(vm, target, this, arguments))
+                        )
                     })
                 };
             }
@@ -238,7 +241,7 @@ pub(crate) fn run(vm: &Vm, mut frame: FramePtr, mut compiled: Option<OsrEntry>) 
                     feedback.count(o.site, 0);
                     code.budget.set(code.budget.get() - 1);
                     if code.budget.get() < 0 || vm.wants_poll() {
-                        compiled = attempt!(visit_hot_point(vm, frame, code.offset_of(header)));
+                        compiled = attempt!(visit_loop(vm, frame, code.offset_of(header)));
                         frame.head().pc = header;
                         continue 'resume;
                     }
@@ -480,10 +483,7 @@ pub(crate) fn run(vm: &Vm, mut frame: FramePtr, mut compiled: Option<OsrEntry>) 
 
                 Opcode::Suspend => {
                     let o = operands!(Suspend);
-                    let (at, coroutine): (Pc, Record<Coroutine>) =
-                        (frame.code().offset_of(pc), Coroutine::of(frame.get(o.generator)));
-                    coroutine.registers.copy_from(vm, 0, frame.registers());
-                    coroutine.suspended_at.set(Some(at));
+                    Coroutine::of(frame.get(o.generator)).suspend(vm, frame.code().offset_of(pc), frame.registers());
                     pc = leave!(frame.get(o.value));
                     feedback = frame.code().feedback.get();
                 }

@@ -3,7 +3,7 @@
 use tackjs_bytecode::{Instruction, Pc};
 use tackjs_profiler::thresholds::CALL_COST;
 use tackjs_runtime::frames::OsrEntry;
-use tackjs_runtime::{Closure, Coroutine, Gc, JsResult, Record, Value, Vm};
+use tackjs_runtime::{Closure, Coroutine, FunctionFlags, Gc, JsResult, Record, Value, Vm};
 
 use crate::dispatch::run;
 use crate::frame::{Activation, FramePtr};
@@ -37,18 +37,28 @@ pub(crate) fn prepare_call(vm: &Vm, callee: Gc<Closure>) -> JsResult<bool> {
     Ok(code.is_interpreted.get())
 }
 
-/// Polls at a loop's header or a resume point, and reports it if the budget has run out. Gives code to go on in.
-#[inline(never)]
-pub(crate) fn visit_hot_point(vm: &Vm, frame: FramePtr, pc: Pc) -> JsResult<Option<OsrEntry>> {
+/// Polls at a loop's header or a resume point, and reports if the budget has run out: the point itself if `is_own`,
+/// and otherwise its function. Gives code to go on in.
+#[inline]
+fn visit_point(vm: &Vm, frame: FramePtr, pc: Pc, is_own: bool) -> JsResult<Option<OsrEntry>> {
     vm.poll()?;
     let code = frame.code();
     let is_hot = code.budget.get() < 0 && code.renew_budget(vm);
-    Ok(vm.tiering().and_then(|tiering| {
-        tiering.entry_at(code, pc).or_else(|| {
-            is_hot.then(|| tiering.on_hot_point(vm, frame.callee(), pc))?;
-            tiering.entry_at(code, pc)
-        })
-    }))
+    let Some(tiering) = vm.tiering() else { return Ok(None) };
+    if is_hot && is_own {
+        tiering.on_hot_point(vm, frame.callee(), pc);
+    } else if is_hot {
+        frame.head().has_reported = true;
+        tiering.on_hot_function(vm, frame.callee());
+    }
+    Ok(tiering.entry_at(code, pc))
+}
+
+/// A loop gets code of its own only once this one call has used up a whole budget.
+#[inline(never)]
+pub(crate) fn visit_loop(vm: &Vm, frame: FramePtr, header: Pc) -> JsResult<Option<OsrEntry>> {
+    let runs_once = frame.code().flags.contains(FunctionFlags::TOP_LEVEL);
+    visit_point(vm, frame, header, frame.head().has_reported || runs_once)
 }
 
 /// Runs the frames that `push` makes until the first of them returns, and pops them.
@@ -102,7 +112,8 @@ pub fn resume(vm: &Vm, coroutine: Record<Coroutine>, sent: Value) -> JsResult<Va
         frame.registers().copy_from_slice(coroutine.registers.as_slice());
         frame.set(suspend.dst, sent);
         frame.go_to(pc);
+        frame.head().has_reported = true;
         code.budget.set(code.budget.get() - CALL_COST);
-        Ok((frame, visit_hot_point(vm, frame, pc)?))
+        Ok((frame, visit_point(vm, frame, pc, true)?))
     })
 }

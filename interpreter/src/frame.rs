@@ -56,7 +56,7 @@ impl FramePtr {
             head.return_pc = std::ptr::null();
             head.arguments = base;
             head.argument_count = arguments.len() as u32;
-            head.is_construct = false;
+            (head.is_construct, head.has_reported) = (false, false);
             frame.0.cast::<[Value; 4]>().write([callee.object().into(), this, new_target, callee.scope]);
             let mut next = frame.0.add(Reg::FIRST_PARAMETER.index());
             for value in arguments.take(code.parameter_count.get().into()) {

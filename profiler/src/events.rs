@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use tracing::{debug, info, trace};
 
-use crate::{IcState, Stats};
+use crate::{ExitReason, IcState, Stats};
 
 /// Where in a script something happened.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -49,6 +49,8 @@ pub fn tier_up(stats: &Stats, place: impl FnOnce() -> Place, osr: bool, time: Du
     stats.osr_tier_ups.add(osr.into());
     stats.inlined_calls.add(inlined);
     stats.compile_us.add(compile_us);
+    stats.code_bytes.add(code_bytes);
+    stats.peak_code_bytes.raise_to(stats.code_bytes.get());
     report_at!(
         info,
         INFO,
@@ -67,6 +69,12 @@ pub fn tier_up(stats: &Stats, place: impl FnOnce() -> Place, osr: bool, time: Du
     );
 }
 
+/// The compiler gave up on a function, which stays in the interpreter.
+pub fn compile_failed(stats: &Stats, place: impl FnOnce() -> Place, reason: &str) {
+    stats.compiles_failed.add(1);
+    report_at!(info, INFO, "compile_failed", place, reason, message = format!("could not be compiled: {reason}"));
+}
+
 /// What a guard wanted and what it met.
 pub struct Mismatch {
     pub expected: String,
@@ -77,7 +85,7 @@ pub struct Mismatch {
 pub fn deopt(
     stats: &Stats,
     place: impl FnOnce() -> Place,
-    reason: &str,
+    reason: ExitReason,
     mismatch: impl FnOnce() -> Mismatch,
     (before, confidence): (f64, f64),
 ) {
@@ -89,11 +97,11 @@ pub fn deopt(
             INFO,
             "deopt",
             place,
-            reason,
+            %reason,
             expected,
             seen,
             confidence,
-            message = match before == confidence {
+            message = match !reason.is_failed_speculation() {
                 true => format!("left compiled code ({reason}): {seen}"),
                 false => format!(
                     "guard failed ({reason}): expected {expected}, saw {seen}; confidence down from {before:.2} to {confidence:.2}"

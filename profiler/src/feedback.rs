@@ -33,6 +33,26 @@ impl TypeSet {
     }
 }
 
+impl fmt::Display for TypeSet {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let names = [
+            (TypeSet::NUMBER, "a number"),
+            (TypeSet::INT32, "an int32"),
+            (TypeSet::DOUBLE, "a double"),
+            (TypeSet::BOOLEAN, "a boolean"),
+            (TypeSet::UNDEFINED, "undefined"),
+            (TypeSet::NULL, "null"),
+            (TypeSet::STRING, "a string"),
+            (TypeSet::SYMBOL, "a symbol"),
+            (TypeSet::BIGINT, "a BigInt"),
+            (TypeSet::OBJECT, "an object"),
+        ];
+        let mut rest = *self;
+        let listed = names.into_iter().filter(|&(types, _)| rest.contains(types).then(|| rest -= types).is_some());
+        f.write_str(&listed.map(|(_, name)| name).collect::<Vec<_>>().join(" or "))
+    }
+}
+
 /// The operands that an instruction has met off its fast path, which is for int32s, or for a test, for booleans.
 /// So an instruction that has stayed on it records nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,10 +1,14 @@
 //! The feedback types, tiering policy and events of Tack. It sees only counts and ids: no heap, no compiler.
 
 pub mod events;
+mod exit;
 mod feedback;
+mod policy;
 mod stats;
 pub mod thresholds;
 
 pub use events::Place;
+pub use exit::{ExitRate, ExitReason};
 pub use feedback::{IcState, OperandTypes, TypeSet};
+pub use policy::{Decision, FunctionPolicy, Wait};
 pub use stats::{Counter, Stats};

@@ -50,8 +50,10 @@ define_stats! {
     tier_ups,
     /// Of those, the entries at a loop or a resume point.
     osr_tier_ups,
-    /// Compilations that failed, or were out of date when they finished.
+    /// Compilations that were out of date when they finished.
     compiles_dropped,
+    /// Compilations that the compiler gave up on.
+    compiles_failed,
     /// Times that an interpreted frame went on in compiled code.
     osr_entries,
     /// Calls that were inlined in installed code.

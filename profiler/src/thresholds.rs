@@ -1,8 +1,50 @@
 //! Every number that tiering depends on.
 
-/// What a call takes from a function's budget. A loop iteration takes one.
+use std::time::Duration;
+
+/// What a call takes from a function's budget. A loop iteration takes one step.
 pub const CALL_COST: i32 = 8;
-/// The budget before a function gets feedback of its own: code that runs once never pays for caches.
+/// The steps before a function gets feedback of its own: code that runs once never pays for caches.
 pub const WARM_BUDGET: i32 = 12;
-/// The budget between two reports to the tiering policy.
+/// The steps between two reports to the policy.
 pub const HOT_BUDGET: i32 = 1_000;
+/// The reports before a small function is compiled.
+pub const HOT_REPORTS: u32 = 3;
+/// A function waits one more report for each this many bytes, since compile time grows with size.
+pub const BYTES_PER_REPORT: usize = 400;
+/// A larger function stays in the interpreter.
+pub const MAX_COMPILED_BYTES: usize = 200_000;
+
+/// What is left of a site's confidence after one of its guards fails.
+pub const CONFIDENCE_KEPT: f64 = 0.8;
+/// A site stops speculating below this confidence.
+pub const STOP_SPECULATING: f64 = 0.3;
+/// It starts again above this one.
+pub const START_SPECULATING: f64 = 0.7;
+/// Lost confidence halves in this time.
+pub const CONFIDENCE_HALF_LIFE: Duration = Duration::from_secs(2);
+
+/// Code is discarded when its recent exits add up to this, so that one outlier costs one exit.
+pub const MAX_RECENT_EXITS: f64 = 2.5;
+/// An exit counts half as much after this time.
+pub const EXIT_HALF_LIFE: Duration = Duration::from_millis(40);
+/// After this many discards for reaching code that had never run, cold code is compiled too.
+pub const MAX_COLD_DISCARDS: u8 = 4;
+
+/// Each discard doubles the wait before the next compile, up to this many times.
+pub const MAX_BACKOFF_LEVEL: u8 = 12;
+/// The level falls by one for each such time without a discard.
+pub const BACKOFF_DECAY: Duration = Duration::from_secs(1);
+
+/// A callee this small is inlined wherever it is called.
+pub const TINY_FUNCTION_BYTES: usize = 100;
+/// The largest callee that is inlined.
+pub const MAX_INLINED_BYTES: usize = 1_200;
+/// The most bytecode that is inlined into one function.
+pub const MAX_TOTAL_INLINED_BYTES: usize = 3_000;
+pub const MAX_INLINE_DEPTH: usize = 6;
+/// A call that runs less often than this for each entry into its function is not worth inlining.
+pub const MIN_INLINE_FREQUENCY: f32 = 0.1;
+/// The largest loop whose first iteration is built apart, and the most calls in it.
+pub const MAX_PEELED_BYTES: usize = 900;
+pub const MAX_PEELED_CALLS: usize = 2;

@@ -50,7 +50,7 @@ impl CacheKind {
         match self {
             CacheKind::Property => 4,
             CacheKind::Keyed => 6,
-            CacheKind::Call => 2,
+            CacheKind::Call => 3,
             CacheKind::Literal => 1,
         }
     }

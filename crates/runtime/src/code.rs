@@ -50,6 +50,7 @@ pub struct Code {
     pub closure_count: Cell<u8>,
     pub flags: FunctionFlags,
     pub realm: Realm,
+    vm: *const Vm,
     /// The shape of a new closure.
     pub closure_shape: Gc<Shape>,
     pub template: Rc<FunctionTemplate>,
@@ -82,12 +83,20 @@ impl Code {
             closure_count: Cell::new(0),
             flags: template.flags(),
             realm,
+            vm,
             closure_shape: realm.closure_shape(vm, template.flags()),
             template,
             linked: OnceCell::new(),
             own_feedback: OnceCell::new(),
             tier: OnceCell::new(),
         })
+    }
+
+    /// The runtime, for an entry that is not passed it.
+    #[inline]
+    pub fn vm(&self) -> &Vm {
+        // SAFETY: a runtime never moves, and outlives its cells.
+        unsafe { &*self.vm }
     }
 
     /// The bytecode and constants, once the function has been called.

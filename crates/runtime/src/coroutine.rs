@@ -45,6 +45,13 @@ impl Coroutine {
 }
 
 impl Record<Coroutine> {
+    /// Saves the registers at a `Suspend` instruction.
+    #[inline]
+    pub fn suspend(self, vm: &Vm, at: Pc, registers: &[Value]) {
+        self.registers.copy_from(vm, 0, registers);
+        self.suspended_at.set(Some(at));
+    }
+
     /// Runs a suspended coroutine. Gives what it returned, or the operand of its next `Suspend`; `suspended_at`
     /// tells which.
     #[inline]

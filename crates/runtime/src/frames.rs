@@ -57,6 +57,8 @@ pub struct InterpreterFrame {
     pub result: Reg,
     /// A primitive result is replaced by the receiver.
     pub is_construct: bool,
+    /// The function's budget has already run out in a loop of this call.
+    pub has_reported: bool,
 }
 
 impl InterpreterFrame {

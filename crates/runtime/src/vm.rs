@@ -100,7 +100,7 @@ pub struct Vm {
     pub heap: Heap,
     pub names: Names,
     pub symbols: Symbols,
-    pub stats: Stats,
+    pub stats: Rc<Stats>,
     pub hooks: Hooks,
     pub options: VmOptions,
     pub(crate) string_caches: StringCaches,
@@ -130,6 +130,9 @@ impl Vm {
     /// The offset of the table of one-character strings, whose entries are null until they are needed.
     pub const UNIT_STRINGS_OFFSET: usize = offset_of!(Vm, string_caches) + offset_of!(StringCaches, units);
 
+    /// The offset of the pointer to the shapes, by id.
+    pub const SHAPE_TABLE_OFFSET: usize = offset_of!(Vm, shapes) + offset_of!(ShapeRegistry, table);
+
     /// The offset of a size class's [`Allocator`].
     pub const fn allocator_offset(class: SizeClass) -> usize {
         offset_of!(Vm, heap) + class.index() * size_of::<Allocator>()
@@ -147,7 +150,7 @@ impl Vm {
             heap: Heap::new(options.stress_gc),
             names: Names::UNSET,
             symbols: Symbols::UNSET,
-            stats: Stats::default(),
+            stats: Rc::default(),
             hooks,
             options,
             string_caches: StringCaches::new(),

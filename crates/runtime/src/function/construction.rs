@@ -22,7 +22,7 @@ pub struct Construction {
     /// Its `Symbol.hasInstance` is the built-in one.
     pub has_ordinary_instances: bool,
     /// The instances' room has been settled.
-    is_settled: bool,
+    pub is_settled: bool,
 }
 
 impl Trace for Construction {

@@ -8,7 +8,7 @@ use tackjs_profiler::IcState;
 
 use super::feedback::{Overflow, survives, tenured};
 use super::{MAX_CASES, report};
-use crate::{Closure, Value, Vm};
+use crate::{Closure, JsResult, Value, Vm};
 
 /// In place of the first target, once there have been too many.
 const MEGAMORPHIC: Value = Value::TRUE;
@@ -24,11 +24,23 @@ impl Default for Targets {
     }
 }
 
+bitflags::bitflags! {
+    /// What has gone into and come out of the known built-ins at a site, other than int32s.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    #[repr(transparent)]
+    pub struct NativeSeen: u8 {
+        const DOUBLE_ARGUMENT = 1;
+        const OTHER_ARGUMENT = 1 << 1;
+        const OTHER_RESULT = 1 << 2;
+    }
+}
+
 /// A target is one function object or, once a second closure of the same function has been called, its `Code`.
 #[repr(C)]
 pub struct CallIc {
     first: Cell<Value>,
     pub(super) more: Overflow<Targets>,
+    native_seen: Cell<NativeSeen>,
 }
 
 fn code_of(target: Value) -> Value {
@@ -80,6 +92,24 @@ impl CallIc {
             None => self.first.set(MEGAMORPHIC),
         }
         report(vm, "call", from, self.state());
+    }
+
+    /// Calls anything but an interpreted function, and notes the numbers that a known built-in takes and gives.
+    #[inline]
+    pub fn call(&self, vm: &Vm, callee: Value, this: Value, arguments: &[Value]) -> JsResult<Value> {
+        let result = vm.call(callee, this, arguments)?;
+        if callee.known().is_some() && !vm.cold_feedback.holds(self) {
+            let mut seen = if result.is_int32() { NativeSeen::empty() } else { NativeSeen::OTHER_RESULT };
+            for argument in arguments.iter().filter(|argument| !argument.is_int32()) {
+                seen |= if argument.is_number() { NativeSeen::DOUBLE_ARGUMENT } else { NativeSeen::OTHER_ARGUMENT };
+            }
+            self.native_seen.set(self.native_seen.get() | seen);
+        }
+        Ok(result)
+    }
+
+    pub fn native_seen(&self) -> NativeSeen {
+        self.native_seen.get()
     }
 
     pub fn state(&self) -> IcState {

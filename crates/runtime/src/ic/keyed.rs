@@ -31,6 +31,8 @@ bitflags::bitflags! {
         const LARGE = 1 << 5;
         /// Anything that takes the generic path.
         const OTHER = 1 << 6;
+        /// An index that was boxed as a double.
+        const DOUBLE_INDEX = 1 << 7;
     }
 }
 
@@ -192,7 +194,8 @@ impl KeyedIc {
         }
         let name = key.to_key(vm)?;
         match name.as_index() {
-            Some(index) if key.is_number() && index <= i32::MAX as u32 => {}
+            Some(_) if key.is_int32() => {}
+            Some(index) if key.is_number() && index <= i32::MAX as u32 => self.note(vm, None, KeyedSeen::DOUBLE_INDEX),
             None if name.to_stored() == key => {}
             None if key.is_string() => self.note(vm, None, KeyedSeen::LOOSE_NAME),
             _ => self.note(vm, None, KeyedSeen::OTHER),

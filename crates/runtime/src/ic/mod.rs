@@ -12,7 +12,7 @@ mod megamorphic;
 mod plan;
 mod property;
 
-pub use call::CallIc;
+pub use call::{CallIc, NativeSeen};
 pub(crate) use feedback::ColdFeedback;
 pub use feedback::{Feedback, FeedbackPtr};
 pub use keyed::{KeyedIc, KeyedSeen};

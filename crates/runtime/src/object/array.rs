@@ -283,6 +283,16 @@ impl Array {
         Ok(())
     }
 
+    /// Lengthens the array to cover an index, which the caller then writes, unless that would make it sparse.
+    pub fn extend_densely(self, vm: &Vm, index: u32) -> JsResult<bool> {
+        if !super::elements::stays_dense(self.length(), index) {
+            return Ok(false);
+        }
+        self.reserve(vm, index as usize + 1)?;
+        self.extend_to(index);
+        Ok(true)
+    }
+
     /// Defines an element at the end. The value may be the hole.
     #[inline]
     pub fn push(self, vm: &Vm, value: Value) -> JsResult<()> {

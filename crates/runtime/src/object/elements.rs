@@ -15,6 +15,11 @@ use crate::{JsResult, PropertyKey, Value, Vm, record_class};
 /// How far past the end of a dense store a write may land and keep it dense.
 const MAX_GAP: u32 = 1024;
 
+/// Whether dense elements of this length can take a write at the index.
+pub(super) fn stays_dense(len: u32, index: u32) -> bool {
+    index <= len.saturating_add(MAX_GAP.max(len / 2)) && index < super::Array::MAX_DENSE_LEN
+}
+
 /// How an object keeps its indexed properties. It is in the object's header, so a guard is one comparison.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[repr(u8)]
@@ -202,7 +207,7 @@ impl Object {
 
     fn put_dense(self, vm: &Vm, index: u32, value: Value) -> JsResult<bool> {
         let len = self.dense_elements().len() as u32;
-        if index > len.saturating_add(MAX_GAP.max(len / 2)) || index >= super::Array::MAX_DENSE_LEN {
+        if !stays_dense(len, index) {
             return Ok(false);
         }
         if let Some(array) = self.as_writable_array() {

@@ -1,6 +1,6 @@
 //! The weak table from ids to shapes.
 
-use std::cell::{RefCell, UnsafeCell};
+use std::cell::{Cell, RefCell, UnsafeCell};
 
 use tackjs_heap::{Gc, Tracer};
 
@@ -8,6 +8,8 @@ use super::{Shape, ShapeId};
 use crate::Vm;
 
 pub(crate) struct ShapeRegistry {
+    /// The start of `shapes`, for compiled code.
+    pub(crate) table: Cell<*const Option<Gc<Shape>>>,
     /// No reference into this outlives the method that makes it.
     shapes: UnsafeCell<Vec<Option<Gc<Shape>>>>,
     free: RefCell<Vec<ShapeId>>,
@@ -16,6 +18,7 @@ pub(crate) struct ShapeRegistry {
 impl ShapeRegistry {
     pub(crate) fn new() -> ShapeRegistry {
         ShapeRegistry {
+            table: Cell::new(std::ptr::null()),
             shapes: UnsafeCell::new(vec![None; ShapeId::FIRST_OBJECT.0 as usize]),
             free: RefCell::default(),
         }
@@ -44,6 +47,7 @@ impl ShapeRegistry {
         let id = self.free.borrow_mut().pop().unwrap_or_else(|| {
             self.update(|shapes| {
                 shapes.push(None);
+                self.table.set(shapes.as_ptr());
                 ShapeId(shapes.len() as u32 - 1)
             })
         });

@@ -1,0 +1,128 @@
+//! Turns sums and products into wrapping int32 arithmetic where only the low 32 bits of the result are used.
+//!
+//! That is exact while every intermediate result is a whole number below 2^53, which a bound on each shows.
+
+use tackjs_runtime::ops::{BinaryOp, double_to_int32};
+
+use super::fold::result_range;
+use crate::ir::{Graph, Node, NodeId, Op, Range, Rep, Terminator};
+
+const MAX_EXACT: f64 = (1u64 << 53) as f64;
+
+fn magnitude(range: Range) -> f64 {
+    range.low.abs().max(range.high.abs()) as f64
+}
+
+fn candidate(node: &Node) -> Option<BinaryOp> {
+    match node.op {
+        Op::Float(op @ (BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul)) => Some(op),
+        Op::Exact(op @ (BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul)) if node.exit.is_some() => Some(op),
+        _ => None,
+    }
+}
+
+/// For each node, a bound on its size if it is whole, were no overflow checked.
+fn bounds(graph: &Graph, nodes: &[NodeId]) -> Vec<f64> {
+    let constant =
+        |id: NodeId| graph.value_of(id).and_then(|value| value.as_number()).filter(|number| number.fract() == 0.0);
+    let initial = |(id, node): (u32, &Node)| match node.op {
+        _ if node.rep == Rep::Int32 => magnitude(node.range),
+        Op::Uint32ToFloat64 => f64::from(u32::MAX),
+        Op::Int32ToFloat64 => magnitude(graph[node.inputs[0]].range),
+        _ => constant(NodeId(id)).map_or(f64::INFINITY, f64::abs),
+    };
+    let mut bounds: Vec<f64> = (0..).zip(&graph.nodes).map(initial).collect();
+    for &id in nodes {
+        if let Some(op) = candidate(&graph[id]) {
+            let [left, right] = [0, 1].map(|side| bounds[graph[id].inputs[side].index()]);
+            // A checked product has int32 operands, since it does not pass its truncation on.
+            let narrow = || {
+                result_range(op, graph[graph[id].inputs[0]].range, graph[graph[id].inputs[1]].range)
+                    .map_or(f64::INFINITY, magnitude)
+            };
+            bounds[id.index()] = match op {
+                BinaryOp::Mul if graph[id].rep == Rep::Int32 => narrow(),
+                BinaryOp::Mul => left * right,
+                _ => left + right,
+            };
+        }
+    }
+    bounds
+}
+
+pub(super) fn apply(graph: &mut Graph) {
+    let nodes: Vec<NodeId> = graph.order.iter().flat_map(|&block| graph[block].nodes.iter().copied()).collect();
+    let bounds = bounds(graph, &nodes);
+
+    let mut needs_exact = vec![false; graph.nodes.len()];
+    let need_state = |needs_exact: &mut Vec<bool>, graph: &Graph, exit: crate::ir::Exit| {
+        graph
+            .state_chain(exit.state)
+            .flat_map(|state| &state.values)
+            .for_each(|value| needs_exact[value.index()] = true);
+    };
+    let mut is_state_seen = vec![false; graph.states.len()];
+    for block in graph.order.clone() {
+        graph[block].end.input_mut().into_iter().for_each(|input| needs_exact[input.index()] = true);
+        graph[block]
+            .phis
+            .iter()
+            .flat_map(|&phi| &graph[phi].inputs)
+            .for_each(|input| needs_exact[input.index()] = true);
+        if let Terminator::Exit(exit) = graph[block].end {
+            need_state(&mut needs_exact, graph, exit);
+        }
+    }
+    // Every use of a node comes after it, but for phis, so one pass backwards settles each in turn.
+    let mut wraps = vec![false; graph.nodes.len()];
+    for &id in nodes.iter().rev() {
+        let node = &graph[id];
+        wraps[id.index()] = candidate(node).is_some() && !needs_exact[id.index()] && bounds[id.index()] < MAX_EXACT;
+        let truncates = match node.op {
+            Op::Exact(BinaryOp::Mul) => false,
+            Op::Wrapping(_) | Op::TruncateFloat64 => true,
+            _ => wraps[id.index()],
+        };
+        if !truncates {
+            node.inputs.iter().for_each(|input| needs_exact[input.index()] = true);
+        }
+        if let Some(exit) = node
+            .exit
+            .filter(|exit| !wraps[id.index()] && !std::mem::replace(&mut is_state_seen[exit.state.index()], true))
+        {
+            need_state(&mut needs_exact, graph, exit);
+        }
+    }
+
+    for &id in &nodes {
+        if let Some(op) = candidate(&graph[id]).filter(|_| wraps[id.index()]) {
+            let inputs = [0, 1].map(|side| low_bits(graph, graph[id].inputs[side]));
+            // A double that is also needed exactly keeps its checks, and is converted for this use.
+            let inputs = inputs
+                .map(|input| if graph[input].rep == Rep::Int32 { input } else { truncate_before(graph, id, input) });
+            graph[id] = Node::new(Op::Wrapping(op), &inputs, Rep::Int32);
+        } else if graph[id].op == Op::TruncateFloat64 && graph[graph[id].inputs[0]].rep == Rep::Int32 {
+            graph.replace(id, graph[id].inputs[0]);
+        }
+    }
+    graph.apply_replacements();
+}
+
+/// An int32 with the low bits of a whole number, if there is one at hand; otherwise the number.
+fn low_bits(graph: &mut Graph, id: NodeId) -> NodeId {
+    match graph[id].op {
+        Op::Int32ToFloat64 | Op::Uint32ToFloat64 => graph[id].inputs[0],
+        Op::Constant(bits) if graph[id].rep == Rep::Float64 => graph.int32(double_to_int32(f64::from_bits(bits))),
+        _ => id,
+    }
+}
+
+fn truncate_before(graph: &mut Graph, user: NodeId, input: NodeId) -> NodeId {
+    let truncated = graph.add(Node::new(Op::TruncateFloat64, &[input], Rep::Int32));
+    for block in &mut graph.blocks {
+        if let Some(position) = block.nodes.iter().position(|&id| id == user) {
+            block.nodes.insert(position, truncated);
+        }
+    }
+    truncated
+}
