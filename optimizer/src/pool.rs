@@ -45,7 +45,7 @@ impl Job {
         let start = Instant::now();
         let compile = || {
             passes::optimize(&mut self.graph);
-            tracing::trace!(target: "tack_ir", "\n{}", self.graph);
+            tracing::trace!(target: "tack_ir", graph = %self.graph);
             backend::compile(&self.graph, self.addresses)
         };
         let code = catch_unwind(AssertUnwindSafe(compile)).unwrap_or_else(|_| Err("the compiler panicked".into()));

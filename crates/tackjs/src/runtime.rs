@@ -83,8 +83,13 @@ impl RuntimeBuilder {
     }
 }
 
-/// Turns the optimizing tier on, if it is part of the build.
-fn attach_optimizer(_vm: &Vm, _synchronous: bool, _stress_deopt: bool) {}
+#[cfg(feature = "jit")]
+fn attach_optimizer(vm: &Vm, synchronous: bool, stress_deopt: bool) {
+    tackjs_optimizer::attach(vm, tackjs_optimizer::Options { synchronous, stress_deopt });
+}
+
+#[cfg(not(feature = "jit"))]
+fn attach_optimizer(_: &Vm, _: bool, _: bool) {}
 
 /// What this crate keeps in each runtime.
 #[derive(Default)]
