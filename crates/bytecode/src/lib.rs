@@ -1,4 +1,11 @@
 //! The register bytecode of Tack and its generator.
+//!
+//! [`compile_script`] and its kin give a [`FunctionTemplate`], which the runtime runs as an ordinary closure. An
+//! inner function is parsed again and compiled when it is first called: `analysis` decides where its variables live,
+//! and `generator` emits its [`Bytecode`]. What it knows about the code around it is in `environment`.
+//!
+//! The opcode table in `opcodes` states the rules that generated code obeys. Operations without an opcode are listed
+//! in [`RuntimeFunction`].
 
 mod analysis;
 mod compile;

@@ -91,7 +91,10 @@ impl Generator<'_> {
         self.code.position = position;
         match kind {
             PatternKind::Object { properties, rest } => self.object_pattern(&self.ast[properties], rest, whole, mode),
-            PatternKind::Array { elements, rest } => self.array_pattern(&self.ast[elements], rest, whole, mode),
+            PatternKind::Array { elements, rest } => {
+                self.code.position = whole.subject.map_or(position, |subject| subject.start);
+                self.array_pattern(&self.ast[elements], rest, whole, mode);
+            }
             PatternKind::Identifier(_) | PatternKind::Expr(_) => unreachable!("a simple target has a reference"),
         }
     }
