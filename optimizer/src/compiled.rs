@@ -3,14 +3,19 @@
 use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 
+use std::sync::Arc;
+use std::time::Duration;
+
+use rustc_hash::FxHashMap;
 use tackjs_bytecode::{Pc, Reg};
 use tackjs_profiler::{ExitRate, ExitReason, Stats, TypeSet};
 use tackjs_runtime::frames::CompiledSite;
 use tackjs_runtime::shape::{Dependent, Validity};
-use tackjs_runtime::{Code, Gc, ShapeId, Trace, Tracer, Value, Vm};
+use tackjs_runtime::{Closure, Code, Gc, Object, PropertyKey, ShapeId, Trace, Tracer, Value, Vm};
 
 use crate::backend::MachineCode;
 use crate::ir::{Signature, StateId};
+use crate::pool::Ticket;
 use crate::tier::Optimizer;
 
 /// What a guard wants, for the event when it fails.
@@ -57,6 +62,34 @@ pub(crate) struct Tables {
     /// Indexed like the graph's frame states.
     pub(crate) layouts: Vec<FrameLayout>,
     pub(crate) inlined_calls: u64,
+    /// The closure that the code is specialized for.
+    pub(crate) only_closure: Option<Gc<Closure>>,
+    /// The compiled function, then those inlined in it.
+    pub(crate) functions: Vec<Gc<Code>>,
+    /// The sites that were compiled for more than one case, with what each run of them costs.
+    pub(crate) costs: FxHashMap<(Gc<Code>, Pc), f64>,
+    pub(crate) mutable_methods: Vec<MutableMethod>,
+}
+
+impl Tables {
+    /// Whether the code could be faster if the program has calmed down.
+    pub(crate) fn is_pessimistic(&self) -> bool {
+        !self.costs.is_empty() || !self.mutable_methods.is_empty()
+    }
+}
+
+/// A function on a prototype or the global object whose watchpoint has given up, and its value at the snapshot.
+pub(crate) struct MutableMethod {
+    pub(crate) site: (Gc<Code>, Pc),
+    pub(crate) holder: Object,
+    pub(crate) key: PropertyKey,
+    pub(crate) value: Value,
+}
+
+impl MutableMethod {
+    pub(crate) fn is_unchanged(&self, vm: &Vm) -> bool {
+        self.holder.ordinary_get_own_property(vm, self.key).is_some_and(|own| own.value == self.value)
+    }
 }
 
 /// A compilation, from its snapshot until its code is freed. The code holds its address.
@@ -65,6 +98,12 @@ pub(crate) struct Compiled {
     /// Where it takes over an interpreted frame; None for the function's entry.
     pub(crate) osr_pc: Option<Pc>,
     pub(crate) signature: Signature,
+    pub(crate) serial: u64,
+    pub(crate) ticket: Arc<Ticket>,
+    /// When it was installed, or last found running.
+    pub(crate) last_seen: Cell<Duration>,
+    /// A loop of it that is running should exit at its next poll.
+    pub(crate) should_leave: Cell<bool>,
     /// Cleared when an assumption breaks. Code on the stack reads this before it next relies on one.
     pub(crate) is_valid: Cell<bool>,
     /// No call can enter it any more.
@@ -78,11 +117,15 @@ pub(crate) struct Compiled {
 }
 
 impl Compiled {
-    pub(crate) fn new(code: Gc<Code>, osr_pc: Option<Pc>, signature: Signature) -> Compiled {
+    pub(crate) fn new(code: Gc<Code>, osr_pc: Option<Pc>, signature: Signature, serial: u64) -> Compiled {
         Compiled {
             code,
             osr_pc,
             signature,
+            serial,
+            ticket: Arc::default(),
+            last_seen: Cell::default(),
+            should_leave: Cell::new(false),
             is_valid: Cell::new(true),
             is_discarded: Cell::new(false),
             running_exits: Cell::new(0),
@@ -95,6 +138,10 @@ impl Compiled {
 
     pub(crate) fn id(&self) -> u64 {
         std::ptr::from_ref(self).expose_provenance() as u64
+    }
+
+    pub(crate) fn is_installed(&self) -> bool {
+        self.machine_code.get().is_some()
     }
 
     pub(crate) fn tables(&self) -> &Tables {

@@ -2,14 +2,14 @@
 
 use smallvec::SmallVec;
 use tackjs_interpreter::{Activation, FramePtr, run_from};
-use tackjs_profiler::events::{self, Mismatch};
-use tackjs_profiler::{ExitReason, TypeSet};
+use tackjs_profiler::TypeSet;
+use tackjs_profiler::events::Mismatch;
 use tackjs_runtime::frames::{Frame, InterpreterFrame};
 use tackjs_runtime::{Closure, JsResult, Value, Vm};
 
 use crate::compiled::{Compiled, Expected, FrameLayout, Guard};
 use crate::ir::{Rep, StateId};
-use crate::tier::{FunctionData, Optimizer};
+use crate::tier::Optimizer;
 
 /// Where an exit finds one value of a frame state.
 #[derive(Clone, Copy)]
@@ -53,7 +53,8 @@ pub(crate) unsafe extern "C" fn deoptimize(
     // SAFETY: the compiled function's caller is still running.
     unsafe { vm.set_top_frame(head.link.caller) };
     compiled.running_exits.set(compiled.running_exits.get() + 1);
-    report(vm, compiled, &compiled.tables().guards[guard as usize], seen);
+    let guard = &compiled.tables().guards[guard as usize];
+    Optimizer::of(vm).on_exit(vm, compiled, guard, || mismatch(vm, guard, seen));
 
     let result = if compiled.osr_pc.is_some() {
         // SAFETY: OSR code keeps the frame that it took over here, and that is still the stack's top one.
@@ -127,25 +128,6 @@ fn rebuild(vm: &Vm, frames: &[SavedFrame<'_>], first: FramePtr) -> JsResult<Fram
         return_to = saved.layout.return_to;
     }
     Ok(frame)
-}
-
-fn report(vm: &Vm, compiled: &Compiled, guard: &Guard, seen: Value) {
-    let optimizer = Optimizer::of(vm);
-    let now = optimizer.now();
-    let confidence = FunctionData::of(guard.code).policy.borrow_mut().on_exit(guard.pc.0, guard.reason, now);
-    events::deopt(
-        &vm.stats,
-        || guard.code.place(Some(guard.pc)),
-        guard.reason,
-        || mismatch(vm, guard, seen),
-        confidence,
-    );
-    if guard.reason == ExitReason::Stress {
-        optimizer.restart_stress_countdown();
-    } else if !compiled.is_discarded.get() && compiled.exit_rate.borrow_mut().is_too_high_after_exit(now) {
-        FunctionData::of(compiled.code).policy.borrow_mut().on_too_many_exits(guard.reason);
-        optimizer.discard(vm, compiled, &|| format!("its guards fail too often (last: {})", guard.reason));
-    }
 }
 
 fn mismatch(vm: &Vm, guard: &Guard, seen: Value) -> Mismatch {

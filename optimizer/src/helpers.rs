@@ -11,6 +11,7 @@ use tackjs_runtime::{
     Value, Vm, language,
 };
 
+use crate::compiled::Compiled;
 use crate::ir::Writes;
 
 /// A helper, and what the optimizer must know about it.
@@ -135,7 +136,8 @@ helpers! {
     Nothing total fn resume_mode(_, generator: Value) { Coroutine::of(generator).mode.get() as i32 }
 
     Nothing throws fn check_stack(vm) { done(vm.check_stack_and_poll()?) }
-    Nothing throws fn poll(vm) { done(vm.poll()?) }
+    /// Says whether the loop should exit.
+    Nothing throws fn poll(vm, compiled: &Compiled) { vm.poll().map(|()| compiled.should_leave.get())? }
     Nothing total fn refill(vm, class: SizeClass) { done(vm.refill(class)) }
     Nothing total fn barrier(vm, owner: CellPtr, slot: usize) { done(vm.heap.barrier_slots(owner, slot..slot + 8)) }
 }

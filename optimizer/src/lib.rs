@@ -6,6 +6,7 @@
 
 mod adapters;
 mod backend;
+mod breadth;
 mod build;
 mod compiled;
 mod deopt;
@@ -14,17 +15,23 @@ mod ir;
 mod lower;
 mod passes;
 mod pool;
+mod sampler;
 mod tier;
+mod window;
 
 use tackjs_runtime::Vm;
 
 /// How the optimizing tier of one runtime behaves.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 pub struct Options {
     /// Compile on the script's thread, so that runs are repeatable.
     pub synchronous: bool,
     /// Fail guards at seeded random.
     pub stress_deopt: bool,
+    /// Sample running code, and compile it again when it meets fewer cases than it was compiled for.
+    pub respecialize: bool,
+    /// The most bytes of machine code to hold.
+    pub code_limit: u64,
 }
 
 /// Gives a runtime its optimizing tier. No thread starts until a function is hot.

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use tracing::{debug, info, trace};
 
-use crate::{ExitReason, IcState, Stats};
+use crate::{ExitReason, IcState, Outcome, Stats};
 
 /// Where in a script something happened.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -101,11 +101,12 @@ pub fn deopt(
             expected,
             seen,
             confidence,
-            message = match !reason.is_failed_speculation() {
-                true => format!("left compiled code ({reason}): {seen}"),
-                false => format!(
+            message = match reason.is_failed_speculation() {
+                false => format!("left compiled code ({reason}): {seen}"),
+                true if confidence < before => format!(
                     "guard failed ({reason}): expected {expected}, saw {seen}; confidence down from {before:.2} to {confidence:.2}"
                 ),
+                true => format!("guard failed ({reason}) in another copy: expected {expected}, saw {seen}"),
             }
         );
     }
@@ -134,6 +135,18 @@ pub fn backoff(stats: &Stats, place: impl FnOnce() -> Place, level: u8, work: u6
             "waiting before the next compile (back-off level {level}): {work} steps in the interpreter to gather new feedback"
         )
     );
+}
+
+/// Hot code was interpreted for a window. Only a window that changes something is at level INFO.
+pub fn reprofile(stats: &Stats, place: impl FnOnce() -> Place, outcome: Outcome) {
+    stats.reprofiles.add(1);
+    if outcome == Outcome::Narrower {
+        stats.respecializations.add(1);
+        let message = "looked at again: it now meets fewer cases than it was compiled for";
+        report_at!(info, INFO, "reprofile", place, %outcome, message);
+    } else {
+        report_at!(debug, DEBUG, "reprofile", place, %outcome, message = format!("looked at again: {outcome}"));
+    }
 }
 
 /// An inline cache changed state.

@@ -26,6 +26,8 @@ pub enum ExitReason {
     Exception,
     /// Something that the code assumed was changed while it was on the stack.
     Invalidated,
+    /// The code left a loop for a window in the interpreter, or for a newer version.
+    Reprofile,
     /// `--stress deopt`
     Stress,
 }
@@ -34,7 +36,10 @@ impl ExitReason {
     /// Whether the exit shows a speculation at its site to be wrong, rather than its feedback to be incomplete.
     pub fn is_failed_speculation(self) -> bool {
         !self.is_cold_code()
-            && !matches!(self, ExitReason::SecondClosure | ExitReason::Invalidated | ExitReason::Stress)
+            && !matches!(
+                self,
+                ExitReason::SecondClosure | ExitReason::Invalidated | ExitReason::Reprofile | ExitReason::Stress
+            )
     }
 
     pub fn is_cold_code(self) -> bool {
@@ -51,6 +56,7 @@ impl ExitReason {
             ExitReason::Unreached => "this path had not run before",
             ExitReason::Exception => "an exception took a path that had not run before",
             ExitReason::Invalidated => "the code was discarded while it ran",
+            ExitReason::Reprofile => "the loop is being looked at again, or has newer code",
             ExitReason::Stress => "a forced exit",
             _ => "something else",
         }
@@ -72,6 +78,7 @@ impl fmt::Display for ExitReason {
             ExitReason::Unreached => "new path",
             ExitReason::Exception => "exception",
             ExitReason::Invalidated => "invalidated",
+            ExitReason::Reprofile => "reprofile",
             ExitReason::Stress => "stress",
         })
     }

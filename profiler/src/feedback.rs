@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::thresholds::{DOMINANCE, MIN_CASE_SHARE, MIN_EVIDENCE};
+
 bitflags::bitflags! {
     /// Some of the ways that a value can be boxed.
     #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -116,4 +118,16 @@ impl fmt::Display for IcState {
             IcState::Megamorphic => "megamorphic",
         })
     }
+}
+
+/// The cases that deserve a fast path, most used first, given their counts and the uses that fitted none of them.
+/// If there were such uses, only cases that dominate are kept, and the rest is left to a fallback.
+pub fn dominant_cases<T: Copy>(cases: &mut [(T, u32)], overflows: u32) -> impl Iterator<Item = T> {
+    cases.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+    let total = cases.iter().map(|&(_, count)| f64::from(count)).sum::<f64>() + f64::from(overflows);
+    let common =
+        cases.iter().take_while(move |&&(_, count)| overflows == 0 || f64::from(count) >= total * MIN_CASE_SHARE);
+    let covered: f64 = common.clone().map(|&(_, count)| f64::from(count)).sum();
+    let is_enough = overflows == 0 || (total >= f64::from(MIN_EVIDENCE) && covered >= total * DOMINANCE);
+    common.filter(move |_| is_enough).map(|&(case, _)| case)
 }

@@ -4,11 +4,13 @@ pub mod events;
 mod exit;
 mod feedback;
 mod policy;
+mod reprofile;
 mod stats;
 pub mod thresholds;
 
 pub use events::Place;
 pub use exit::{ExitRate, ExitReason};
-pub use feedback::{IcState, OperandTypes, TypeSet};
-pub use policy::{Decision, FunctionPolicy, Wait};
+pub use feedback::{IcState, OperandTypes, TypeSet, dominant_cases};
+pub use policy::{Decision, FunctionPolicy, Version, Wait};
+pub use reprofile::{Evidence, Outcome, Reprofiler};
 pub use stats::{Counter, Stats};

@@ -4,9 +4,9 @@ use std::time::Duration;
 
 use rustc_hash::FxHashMap;
 
-use crate::ExitReason;
 use crate::exit::decayed;
 use crate::thresholds::*;
+use crate::{ExitReason, Reprofiler};
 
 /// What to do about a report that a function is hot.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,6 +28,15 @@ pub struct Wait {
     pub work: u64,
 }
 
+/// Identifies a compilation that has failed a guard.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Version {
+    /// Compilations are numbered in the order of their snapshots.
+    pub serial: u64,
+    /// The number that the next one will get.
+    pub next_serial: u64,
+}
+
 /// How far one site's feedback is trusted.
 #[derive(Clone, Copy, Debug)]
 struct Confidence {
@@ -35,6 +44,8 @@ struct Confidence {
     doubt: f64,
     at: Duration,
     speculates: bool,
+    /// The compilation whose failures count, and the first one to be made after they began.
+    blamed: Version,
 }
 
 impl Confidence {
@@ -43,7 +54,7 @@ impl Confidence {
         let before = 1.0 - decayed(self.doubt, now.saturating_sub(self.at), CONFIDENCE_HALF_LIFE);
         let after = before * kept;
         let threshold = if self.speculates { STOP_SPECULATING } else { START_SPECULATING };
-        *self = Confidence { doubt: 1.0 - after, at: now, speculates: after >= threshold };
+        *self = Confidence { doubt: 1.0 - after, at: now, speculates: after >= threshold, ..*self };
         (before, after)
     }
 }
@@ -53,10 +64,12 @@ impl Confidence {
 pub struct FunctionPolicy {
     reports: u32,
     backoff_level: u8,
-    last_discard: Duration,
+    /// When its newest code was installed, until that is discarded.
+    installed_at: Option<Duration>,
     cold_discards: u8,
     /// Only the sites whose guards have failed.
     sites: FxHashMap<u32, Confidence>,
+    pub reprofiler: Reprofiler,
 }
 
 impl FunctionPolicy {
@@ -76,12 +89,28 @@ impl FunctionPolicy {
     }
 
     /// Compiled code was left at one of this function's sites. Gives the site's confidence before and after.
-    pub fn on_exit(&mut self, site: u32, reason: ExitReason, now: Duration) -> (f64, f64) {
+    ///
+    /// A site can be inlined in many compilations. One change in the program fails them all, but counts only once.
+    pub fn on_exit(&mut self, site: u32, reason: ExitReason, version: Version, now: Duration) -> (f64, f64) {
         if !reason.is_failed_speculation() {
             return self.sites.get_mut(&site).map_or((1.0, 1.0), |confidence| confidence.settle(1.0, now));
         }
-        let confidence = self.sites.entry(site).or_insert(Confidence { doubt: 0.0, at: now, speculates: true });
-        confidence.settle(CONFIDENCE_KEPT, now)
+        let confidence =
+            self.sites.entry(site).or_insert(Confidence { doubt: 0.0, at: now, speculates: true, blamed: version });
+        if version.serial >= confidence.blamed.next_serial {
+            confidence.blamed = version;
+        }
+        confidence.settle(if version.serial == confidence.blamed.serial { CONFIDENCE_KEPT } else { 1.0 }, now)
+    }
+
+    /// A site has run steadily through an epoch.
+    pub fn restore_confidence(&mut self, site: u32) {
+        self.sites.remove(&site);
+    }
+
+    pub fn on_install(&mut self, now: Duration) {
+        self.installed_at = Some(now);
+        self.reprofiler.on_install();
     }
 
     /// Whether a site may be compiled with guards that exit. If not, it gets an in-line fallback.
@@ -104,9 +133,10 @@ impl FunctionPolicy {
 
     /// This function's code was discarded, or was out of date when it arrived.
     pub fn on_discard(&mut self, bytecode_bytes: usize, now: Duration) -> Wait {
-        let calm = now.saturating_sub(self.last_discard).div_duration_f64(BACKOFF_DECAY) as u8;
+        let lifetime = self.installed_at.take().map_or(Duration::ZERO, |installed_at| now.saturating_sub(installed_at));
+        let calm = lifetime.div_duration_f64(BACKOFF_DECAY) as u8;
         self.backoff_level = (self.backoff_level.saturating_sub(calm) + 1).min(MAX_BACKOFF_LEVEL);
-        (self.reports, self.last_discard) = (0, now);
+        self.reports = 0;
         Wait { level: self.backoff_level, work: u64::from(self.reports_needed(bytecode_bytes)) * HOT_BUDGET as u64 }
     }
 

@@ -64,6 +64,12 @@ define_stats! {
     invalidations,
     /// Recompiles that were put off.
     backoffs,
+    /// Times that the sampler found compiled code running.
+    samples,
+    /// Windows in which hot code was interpreted again.
+    reprofiles,
+    /// Of those, the ones that led to a narrower version.
+    respecializations,
     /// Changes of an inline cache's state.
     ic_transitions,
     /// Time on the script's thread for taking snapshots, in microseconds.

@@ -33,8 +33,38 @@ pub const MAX_COLD_DISCARDS: u8 = 4;
 
 /// Each discard doubles the wait before the next compile, up to this many times.
 pub const MAX_BACKOFF_LEVEL: u8 = 12;
-/// The level falls by one for each such time without a discard.
-pub const BACKOFF_DECAY: Duration = Duration::from_secs(1);
+/// The level falls by one for each such time that the discarded code had been installed.
+pub const BACKOFF_DECAY: Duration = Duration::from_millis(40);
+
+/// The uses of a site before its counts decide anything.
+pub const MIN_EVIDENCE: u32 = 16;
+/// A megamorphic site keeps fast paths for the cases that together have this share of its uses.
+pub const DOMINANCE: f64 = 0.8;
+/// The least share that earns one of those cases its path.
+pub const MIN_CASE_SHARE: f64 = 0.1;
+
+/// The time between two samples of a running script.
+pub const SAMPLE_INTERVAL: Duration = Duration::from_millis(5);
+/// The samples of new code before its first window, and how often that gap can double.
+pub const FIRST_WINDOW_SAMPLES: u32 = 2;
+pub const MAX_WINDOW_DOUBLINGS: u32 = 3;
+/// A window ends after this many reports, or this many samples.
+pub const WINDOW_REPORTS: u32 = 3;
+pub const WINDOW_SAMPLES: u32 = 3;
+/// The instructions that an epoch must have seen.
+pub const MIN_WINDOW_WORK: f64 = 1_000.0;
+/// The share of its work that a new version must save.
+pub const MIN_SAVING: f64 = 0.08;
+/// How long the program must look the same before it gets a new version.
+pub const MIN_STREAK: Duration = Duration::from_millis(8);
+/// Each time a dropped case comes back, that time doubles this often, up to the most.
+pub const REGRET_STEP: u32 = 3;
+pub const MAX_REGRET: u32 = 15;
+/// One doubling is forgiven for each such time.
+pub const REGRET_DECAY: Duration = Duration::from_secs(60);
+
+/// The machine code that one runtime may hold. Past it, the code that was sampled longest ago is evicted.
+pub const CODE_BYTES_LIMIT: u64 = 64 << 20;
 
 /// A callee this small is inlined wherever it is called.
 pub const TINY_FUNCTION_BYTES: usize = 100;

@@ -43,19 +43,24 @@ fn keyed_by_shape_for_a_constant_name() {
 
 #[test]
 fn keyed_with_a_second_name_is_megamorphic() {
-    let script = format!("const o = {{ x: 1, y: 2 }}; function site(k) {{ return o[k]; }} {}", calling_with_each("'xy'"));
+    let script =
+        format!("const o = {{ x: 1, y: 2 }}; function site(k) {{ return o[k]; }} {}", calling_with_each("'xy'"));
     assert_eq!(transitions("keyed", &script), ["uninitialized>monomorphic", "monomorphic>megamorphic"]);
 }
 
 #[test]
 fn call() {
     let targets = "[() => 1, () => 2, () => 3, () => 4, () => 5]";
-    assert_eq!(transitions("call", &format!("function site(f) {{ return f(); }} {}", calling_with_each(targets))), ALL_STATES);
+    assert_eq!(
+        transitions("call", &format!("function site(f) {{ return f(); }} {}", calling_with_each(targets))),
+        ALL_STATES
+    );
 }
 
 #[test]
 fn closures_of_one_function_are_one_call_target() {
-    let script = format!("function site(f) {{ return f(); }} {}", calling_with_each("[1, 2, 3, 4, 5, 6].map((n) => () => n)"));
+    let script =
+        format!("function site(f) {{ return f(); }} {}", calling_with_each("[1, 2, 3, 4, 5, 6].map((n) => () => n)"));
     assert_eq!(transitions("call", &script), ["uninitialized>monomorphic"]);
 }
 

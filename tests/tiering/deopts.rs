@@ -31,17 +31,29 @@ fn wrong_type() {
 
 #[test]
 fn wrong_kind_of_elements() {
-    assert_exit(&after("function f(a) { return a[0]; }", "f([1])", "f(Uint8Array.of(3))"), "wrong kind of elements", "3");
+    assert_exit(
+        &after("function f(a) { return a[0]; }", "f([1])", "f(Uint8Array.of(3))"),
+        "wrong kind of elements",
+        "3",
+    );
 }
 
 #[test]
 fn wrong_key() {
-    assert_exit(&after("const o = { x: 1, y: 2 }; function f(k) { return o[k]; }", "f('x')", "f('y')"), "wrong key", "2");
+    assert_exit(
+        &after("const o = { x: 1, y: 2 }; function f(k) { return o[k]; }", "f('x')", "f('y')"),
+        "wrong key",
+        "2",
+    );
 }
 
 #[test]
 fn wrong_call_target() {
-    assert_exit(&after("const one = () => 1; function f(g) { return g(); }", "f(one)", "f(() => 2)"), "wrong call target", "2");
+    assert_exit(
+        &after("const one = () => 1; function f(g) { return g(); }", "f(one)", "f(() => 2)"),
+        "wrong call target",
+        "2",
+    );
 }
 
 #[test]
@@ -56,7 +68,11 @@ fn negative_zero() {
 
 #[test]
 fn not_an_int32() {
-    assert_exit(&after("function f(a) { return Math.floor(a); }", "f(1.5)", "f(1e10 + 0.5)"), "not an int32", "10000000000");
+    assert_exit(
+        &after("function f(a) { return Math.floor(a); }", "f(1.5)", "f(1e10 + 0.5)"),
+        "not an int32",
+        "10000000000",
+    );
 }
 
 #[test]

@@ -5,7 +5,8 @@ use crate::recorder::run;
 /// The first graph that is compiled, which is that of `f`.
 fn graph(definitions: &str, call: &str) -> String {
     let run = run(&format!("{definitions}; const call = new Proxy(f, {{}}); hot(() => call({call}))"));
-    let from_queued = run.events.iter().skip_while(|event| (event.get("event"), event.get("function")) != ("queued", "f"));
+    let from_queued =
+        run.events.iter().skip_while(|event| (event.get("event"), event.get("function")) != ("queued", "f"));
     from_queued.map(|event| event.get("graph")).find(|graph| !graph.is_empty()).expect("`f` was compiled").into()
 }
 

@@ -25,7 +25,8 @@ fn a_long_loop_goes_on_in_compiled_code() {
 
 #[test]
 fn a_generator_resumes_in_compiled_code() {
-    let run = run("function* f() { for (let i = 0; ; i++) yield i; } const numbers = f(); hot(() => numbers.next().value)");
+    let run =
+        run("function* f() { for (let i = 0; ; i++) yield i; } const numbers = f(); hot(() => numbers.next().value)");
     assert_eq!(run.field("tier_up", "f", "osr"), ["true"]);
     assert!(run.stat("osr_entries") > 1000);
 }
@@ -38,7 +39,9 @@ fn one_outlier_costs_one_exit() {
 
 #[test]
 fn a_lasting_change_leads_to_a_wait_and_new_code() {
-    let run = run(&format!("{READER} let o = first; const call = new Proxy(f, {{}}); hot(() => call(o)); o = second; hot(() => call(o))"));
+    let run = run(&format!(
+        "{READER} let o = first; const call = new Proxy(f, {{}}); hot(() => call(o)); o = second; hot(() => call(o))"
+    ));
     let events = run.events.iter().filter(|event| event.get("function") == "f" && event.get("event") != "ic");
     let names: Vec<&str> = events.map(|event| event.get("event")).collect();
     assert_eq!(names, ["queued", "tier_up", "deopt", "deopt", "deopt", "invalidated", "backoff", "queued", "tier_up"]);
@@ -66,7 +69,9 @@ fn discarded_code_is_freed() {
 fn the_script_runs_on_while_the_compiler_works() {
     let runtime = Runtime::new();
     let context = runtime.context();
-    context.eval("test.js", "function f(n) { let sum = 0; for (let i = 0; i < n; i++) sum += i; return sum; }").unwrap();
+    context
+        .eval("test.js", "function f(n) { let sum = 0; for (let i = 0; i < n; i++) sum += i; return sum; }")
+        .unwrap();
     while runtime.stats().get("tier_ups") == Some(0) {
         assert_eq!(context.eval("call.js", "f(100)").unwrap().to_string(&context).unwrap(), "4950");
     }
@@ -78,7 +83,8 @@ fn osr_and_deopt_cycles_grow_neither_the_stack_nor_the_code() {
     let runtime = Runtime::builder().stress("jit,deopt".parse::<Stress>().unwrap()).build();
     let context = runtime.context();
     let (lowest, early_code) = (Rc::new(Cell::new(usize::MAX)), Rc::new(Cell::new(0)));
-    let (lowest_seen, early_seen, start) = (Rc::clone(&lowest), Rc::clone(&early_code), std::ptr::from_ref(&runtime).addr());
+    let (lowest_seen, early_seen, start) =
+        (Rc::clone(&lowest), Rc::clone(&early_code), std::ptr::from_ref(&runtime).addr());
     let goes_on = context.function("goesOn", move |call| {
         let stats = call.context().runtime().stats();
         let cycles = stats.get("deopts").unwrap().min(stats.get("osr_entries").unwrap());

@@ -115,7 +115,7 @@ impl Liveness {
                 OperandUse::Reads(reg) => self.reads.push(reg),
                 OperandUse::Writes(reg) => written = Some(reg),
                 OperandUse::Jumps(jump) => targets.push(pc.after_jump(jump)),
-                OperandUse::Caches(..) => {}
+                _ => {}
             });
             if let Instruction::Switch(switch) = instruction {
                 let table = &code.switch_tables[switch.table.0 as usize];

@@ -33,6 +33,9 @@ pub enum OperandUse {
     Writes(Reg),
     Jumps(Jump),
     Caches(CacheKind, u32),
+    Records(TypeSite),
+    Branches(BranchSite),
+    Counts(CountSite),
 }
 
 /// The layouts that an inline cache can have.
@@ -114,11 +117,11 @@ newtype_operands! {
     /// The word offset of a cache for the shape of a literal.
     LiteralSite(u32) => |site| OperandUse::Caches(CacheKind::Literal, site.0);
     /// The index of one 32-bit counter, which holds the operand types seen.
-    TypeSite(u32);
+    TypeSite(u32) => |site| OperandUse::Records(site);
     /// The index of the first of `BranchSite::COUNTERS` counters: fell through, jumped, operand types.
-    BranchSite(u32);
+    BranchSite(u32) => |site| OperandUse::Branches(site);
     /// The index of the first of as many counters as the instruction has outcomes.
-    CountSite(u32);
+    CountSite(u32) => |site| OperandUse::Counts(site);
 }
 
 plain_operand!(bool, u8, |value| u8::from(value));

@@ -51,6 +51,10 @@ pub struct Options {
     #[arg(long, help_heading = "Engine")]
     pub no_jit: bool,
 
+    /// Never look at compiled code again to see whether it could be narrower
+    #[arg(long, help_heading = "Engine")]
+    pub no_respecialize: bool,
+
     /// Any of jit (compile at once), deopt (fail guards at random), gc (collect very often), with commas between
     #[arg(long, value_name = "MODES", help_heading = "Engine")]
     pub stress: Option<Stress>,

@@ -43,7 +43,11 @@ fn read_stdin() -> Result<String> {
 pub fn run(options: &Options) -> Result<()> {
     let program = Program::from_options(options)?;
     events::subscribe(options)?;
-    let runtime = Runtime::builder().jit(!options.no_jit).stress(options.stress.unwrap_or_default()).build();
+    let runtime = Runtime::builder()
+        .jit(!options.no_jit)
+        .respecialize(!options.no_respecialize)
+        .stress(options.stress.unwrap_or_default())
+        .build();
     runtime.set_module_loader(FileLoader);
     // The process ends right after this, which frees the heap faster than dropping it would.
     let context = ManuallyDrop::new(runtime.context());

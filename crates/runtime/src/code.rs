@@ -56,6 +56,8 @@ pub struct Code {
     pub template: Rc<FunctionTemplate>,
     linked: OnceCell<Linked>,
     own_feedback: OnceCell<Feedback>,
+    /// Never freed early, since a running frame may go on writing to it.
+    epoch_feedback: OnceCell<Feedback>,
     pub tier: OnceCell<Box<dyn TierData>>,
 }
 cell_type!(Code, Code);
@@ -88,6 +90,7 @@ impl Code {
             template,
             linked: OnceCell::new(),
             own_feedback: OnceCell::new(),
+            epoch_feedback: OnceCell::new(),
             tier: OnceCell::new(),
         })
     }
@@ -167,6 +170,15 @@ impl Code {
         self.own_feedback.get()
     }
 
+    /// A second set of feedback, which gathers what the function does now apart from its past.
+    pub fn epoch_feedback(&self) -> &Feedback {
+        self.epoch_feedback.get_or_init(|| Feedback::new(self.vm(), self.bytecode()))
+    }
+
+    fn all_feedback(&self) -> impl Iterator<Item = &Feedback> {
+        self.own_feedback.get().into_iter().chain(self.epoch_feedback.get())
+    }
+
     /// Sends calls to compiled code, or with None, back to the interpreter.
     pub fn set_entry(&self, vm: &Vm, compiled: Option<Entry>) {
         self.entry.set(compiled.unwrap_or(vm.hooks.interpret));
@@ -222,7 +234,7 @@ impl Code {
     }
 
     pub(crate) fn sweep_feedback(&self, vm: &Vm, tracer: &Tracer) {
-        self.own_feedback().inspect(|feedback| feedback.sweep(vm, tracer));
+        self.all_feedback().for_each(|feedback| feedback.sweep(vm, tracer));
     }
 }
 
@@ -236,8 +248,8 @@ impl Trace for Code {
         linked.functions.trace(tracer);
         if tracer.is_major() {
             tracer.count_external(linked.bytecode.code().len() * 2);
-            if let Some(feedback) = self.own_feedback() {
-                feedback.trace(tracer);
+            self.all_feedback().for_each(|feedback| feedback.trace(tracer));
+            if self.own_feedback().is_some() {
                 tracer.sweep_later(self.as_gc());
             }
         }

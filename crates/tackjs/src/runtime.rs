@@ -46,6 +46,8 @@ impl FromStr for Stress {
 pub struct RuntimeBuilder {
     jit: bool,
     synchronous: bool,
+    respecialize: bool,
+    code_limit: u64,
     stress: Stress,
 }
 
@@ -59,6 +61,17 @@ impl RuntimeBuilder {
     /// Whether a script waits for the compiler, which makes the order of events repeatable. By default it does not.
     pub fn synchronous_compilation(self, synchronous: bool) -> Self {
         RuntimeBuilder { synchronous, ..self }
+    }
+
+    /// Whether hot code is sampled, and compiled again once it meets fewer cases than it was compiled for. It is by
+    /// default, unless compilation is synchronous.
+    pub fn respecialize(self, respecialize: bool) -> Self {
+        RuntimeBuilder { respecialize, ..self }
+    }
+
+    /// The most bytes of machine code to hold; 64 MiB by default. Past it, the coldest code is evicted.
+    pub fn code_limit(self, code_limit: u64) -> Self {
+        RuntimeBuilder { code_limit, ..self }
     }
 
     /// Turns stress modes on.
@@ -76,7 +89,7 @@ impl RuntimeBuilder {
         let options = VmOptions { stress_gc: self.stress.gc, eager_tiering: self.stress.jit };
         let vm = Rc::new(Vm::new(hooks, options));
         if self.jit {
-            attach_optimizer(&vm, self.synchronous || self.stress.jit, self.stress.deopt);
+            attach_optimizer(&vm, self);
         }
         vm.slot::<HostState>().runtime.get_or_init(|| (Rc::downgrade(&vm), self));
         Runtime { vm, settings: self }
@@ -84,12 +97,17 @@ impl RuntimeBuilder {
 }
 
 #[cfg(feature = "jit")]
-fn attach_optimizer(vm: &Vm, synchronous: bool, stress_deopt: bool) {
-    tackjs_optimizer::attach(vm, tackjs_optimizer::Options { synchronous, stress_deopt });
+fn attach_optimizer(vm: &Vm, settings: RuntimeBuilder) {
+    let RuntimeBuilder { respecialize, code_limit, stress, .. } = settings;
+    let synchronous = settings.synchronous || stress.jit;
+    tackjs_optimizer::attach(
+        vm,
+        tackjs_optimizer::Options { synchronous, stress_deopt: stress.deopt, respecialize, code_limit },
+    );
 }
 
 #[cfg(not(feature = "jit"))]
-fn attach_optimizer(_: &Vm, _: bool, _: bool) {}
+fn attach_optimizer(_: &Vm, _: RuntimeBuilder) {}
 
 /// What this crate keeps in each runtime.
 #[derive(Default)]
@@ -125,7 +143,13 @@ impl Runtime {
 
     /// Starts from the default settings.
     pub fn builder() -> RuntimeBuilder {
-        RuntimeBuilder { jit: true, synchronous: false, stress: Stress::default() }
+        RuntimeBuilder {
+            jit: true,
+            synchronous: false,
+            respecialize: true,
+            code_limit: tackjs_profiler::thresholds::CODE_BYTES_LIMIT,
+            stress: Stress::default(),
+        }
     }
 
     /// Makes a context that has the standard library and nothing else.

@@ -3,11 +3,11 @@
 use tackjs_bytecode::{Bytecode, CountSite, Instruction, Liveness, Opcode, OperandUse, Pc, Reg};
 
 /// The range from a loop's header to its `Loop` instruction.
-pub(super) struct Loop {
-    pub(super) header: Pc,
+pub(crate) struct Loop {
+    pub(crate) header: Pc,
     /// The first instruction after the loop.
     pub(super) end: Pc,
-    pub(super) iterations: CountSite,
+    pub(crate) iterations: CountSite,
     /// The registers that the loop writes, sorted.
     pub(super) assigned: Vec<Reg>,
     pub(super) is_innermost: bool,
@@ -17,7 +17,7 @@ pub(super) struct Loop {
 pub(crate) struct Analysis {
     pub(super) liveness: Liveness,
     /// Each loop comes before the loops inside it and after it.
-    pub(super) loops: Vec<Loop>,
+    pub(crate) loops: Vec<Loop>,
     pub(super) reads_new_target: bool,
 }
 

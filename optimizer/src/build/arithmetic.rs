@@ -16,7 +16,8 @@ const PRIMITIVE: TypeSet = NUMBER_LIKE.union(TypeSet::STRING).union(TypeSet::SYM
 
 impl Builder<'_> {
     /// What to expect of two operands: what the graph knows of each, or else what the site has seen.
-    fn expectations(&self, site: TypeSite, left: NodeId, right: NodeId) -> (OperandTypes, bool) {
+    fn expectations(&mut self, site: TypeSite, left: NodeId, right: NodeId) -> (OperandTypes, bool) {
+        self.note_breadth();
         let seen = self.frame().feedback.types(site);
         let expect = |node: NodeId, seen_here: TypeSet| match self.types(node) {
             known if self.rep(node) != Rep::Tagged || known.bits().is_power_of_two() => known,

@@ -9,6 +9,7 @@ use tackjs_runtime::{Closure, Code, FunctionFlags, Gc, Known, NativeFunction, Va
 use super::guards::Check;
 use super::{Builder, Flow, direct_arity};
 use crate::adapters;
+use crate::breadth::instruction_at;
 use crate::helpers::{self, Helper};
 use crate::ir::{Call, Field, Inputs, Node, NodeId, Op, Parameter, Rep, Target, Terminator, Writes};
 
@@ -76,8 +77,7 @@ impl Builder<'_> {
     fn catch_from(&mut self, result: NodeId, depth: usize, handler: Pc) -> Flow {
         let has_thrown = self.is_value(result, Value::THROWN);
         let frame = &self.frames[depth];
-        // SAFETY: a handler is the start of an instruction.
-        let first = unsafe { Instruction::read(frame.code.address_of(handler)) };
+        let first = instruction_at(frame.code, handler);
         if self.prunes_cold_code
             && matches!(first, Instruction::Catch(catch) if frame.feedback.count_of(catch.site, 0) == 0)
         {
@@ -170,14 +170,15 @@ impl Builder<'_> {
         if let Some(target) = self.graph.value_of(callee).or(made_here) {
             return self.call_target(target, call, cache);
         }
+        self.note_breadth();
         let targets = cache.map(CallIc::targets).unwrap_or_default();
         if targets.is_empty() {
             let is_unreached = cache.is_some_and(|cache| cache.state() == IcState::Uninitialized);
             return if is_unreached { self.prune_unreached() } else { Some(()) }
                 .and_then(|()| self.call_unknown(&call));
         }
-        let check = Check::value(ExitReason::WrongCallTarget, targets[0].0, callee);
-        let test = |this: &mut Self, &(target, _): &(Value, u32)| {
+        let check = Check::value(ExitReason::WrongCallTarget, targets[0], callee);
+        let test = |this: &mut Self, &target: &Value| {
             if target.is_object() {
                 return Some(this.is_value(callee, target));
             }
@@ -185,7 +186,7 @@ impl Builder<'_> {
             let code = this.constant(target);
             Some(this.test(Op::HasCode, &[callee, code]))
         };
-        let body = |this: &mut Self, &(target, _): &(Value, u32)| {
+        let body = |this: &mut Self, &target: &Value| {
             let mut call = call.clone();
             if target.is_object() {
                 let constant = this.constant(target);
@@ -195,8 +196,9 @@ impl Builder<'_> {
             }
             this.call_target(target, call, cache)
         };
+        let is_megamorphic = cache.is_some_and(|cache| cache.state() == IcState::Megamorphic);
         self.speculate(
-            false,
+            is_megamorphic,
             |this| this.dispatch(&targets, check.clone(), test, body),
             |this| this.call_unknown(&call),
         )
@@ -272,7 +274,9 @@ impl Builder<'_> {
         let (value, constructor) = (self.boxed(value), self.boxed(constructor));
         let generic =
             |this: &mut Self| this.call_giving(TypeSet::BOOLEAN, helpers::instance_of(), &[value, constructor]);
-        let only_target = || Some(cache.targets()).filter(|targets| targets.len() == 1).map(|targets| targets[0].0);
+        self.note_breadth();
+        let only_target =
+            || Some(cache.targets()).filter(|_| cache.state() == IcState::Monomorphic).map(|targets| targets[0]);
         let Some(function) = self.graph.value_of(constructor).or_else(only_target).and_then(Value::as_callable) else {
             return generic(self);
         };

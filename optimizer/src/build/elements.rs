@@ -71,6 +71,7 @@ impl Builder<'_> {
 
     pub(super) fn access_keyed(&mut self, keyed: Keyed<'_>) -> Flow<NodeId> {
         let keyed = Keyed { receiver: self.boxed(keyed.receiver), ..keyed };
+        self.note_breadth();
         let (cache, seen) = (keyed.cache, keyed.cache.seen());
         let generic = |this: &mut Self| this.generic_keyed(keyed);
         let arrays = cache.kinds().filter(|kind| kind.is_dense_array());

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use tackjs_bytecode::{BranchSite, Instruction, Jump, Pc, Reg, RegisterSet, op};
+use tackjs_bytecode::{BranchSite, Jump, Pc, Reg, RegisterSet, op};
 use tackjs_profiler::{ExitReason, TypeSet, thresholds};
 use tackjs_runtime::ic::FeedbackPtr;
 use tackjs_runtime::ops::BinaryOp;
@@ -10,6 +10,7 @@ use tackjs_runtime::ops::BinaryOp;
 use super::analysis::Loop;
 use super::guards::Check;
 use super::{Builder, Flow, Path};
+use crate::breadth::instruction_at;
 use crate::helpers;
 use crate::ir::{BlockId, Node, NodeId, Op, Rep, Terminator};
 
@@ -169,8 +170,7 @@ impl Builder<'_> {
                 next_loop = analysis.loops.partition_point(|later| later.header < pc);
                 continue;
             }
-            // SAFETY: `pc` steps from the start of one instruction to the next.
-            let instruction = unsafe { Instruction::read(code.address_of(pc)) };
+            let instruction = instruction_at(code, pc);
             pc = Pc(pc.0 + instruction.size() as u32);
             self.frame_mut().next_pc = pc;
             is_live = is_live && self.translate(instruction).is_some();
@@ -220,8 +220,10 @@ impl Builder<'_> {
         let Some(path) = self.frame_mut().back_edge.take() else { return };
         self.path = path;
         self.check_still_valid();
-        let site = self.site();
-        self.emit(Op::Poll(site), &[], Rep::None);
+        // Exiting to the header keeps no value alive that the next iteration does not need.
+        let (site, state) = (self.site(), self.frame_state(self.frames.len() - 1, each.header, live.iter(), None));
+        let exit = Some(self.exit_to(state, Check::text(ExitReason::Reprofile, "nothing")));
+        self.emit_node(Node { exit, ..Node::new(Op::Poll(site), &[], Rep::None) });
         for (reg, phi) in phis {
             let next = self.boxed(self.get(reg));
             self.graph[phi].inputs.push(next);
@@ -249,8 +251,10 @@ impl Builder<'_> {
         let [stayed, jumped] =
             [0, 1].map(|outcome| self.frame().feedback.count_of(FeedbackPtr::outcomes_of(site), outcome));
         let total = u64::from(stayed) + u64::from(jumped);
-        let is_one_sided =
-            self.prunes_cold_code && (stayed == 0) != (jumped == 0) && !self.graph.is_constant(condition);
+        let is_one_sided = self.prunes_cold_code
+            && (stayed == 0) != (jumped == 0)
+            && (total >= thresholds::MIN_EVIDENCE.into() || self.vm.options.eager_tiering)
+            && !self.graph.is_constant(condition);
         let (jumps, stays) = if is_one_sided {
             self.frequency_of(0, total);
             self.guard(condition, when == (jumped != 0), Check::unreached());

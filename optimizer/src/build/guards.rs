@@ -9,6 +9,7 @@ use tackjs_runtime::shape::Validity;
 use tackjs_runtime::{Gc, Value};
 
 use super::{Builder, Checkpoint, Flow};
+use crate::breadth::{Breadth, FALLBACK_COST};
 use crate::compiled::{Expected, FrameLayout, Guard};
 use crate::ir::{Exit, FrameState, GuardId, Node, NodeId, Op, Rep, StateId, Terminator};
 use crate::tier::FunctionData;
@@ -140,6 +141,16 @@ impl Builder<'_> {
     /// Whether the running instruction may speculate with exits.
     pub(super) fn is_confident(&self) -> bool {
         FunctionData::of(self.frame().code).policy.borrow_mut().may_speculate(self.frame().pc.0, self.now)
+    }
+
+    /// Notes that the running instruction is compiled from its feedback, so that narrower feedback would help.
+    pub(super) fn note_breadth(&mut self) {
+        let (frame, is_confident) = (self.frame(), self.is_confident());
+        let cost =
+            Breadth::of(frame.code, frame.pc, frame.feedback).cost + if is_confident { 0.0 } else { FALLBACK_COST };
+        if cost > 0.0 {
+            self.tables.costs.insert((frame.code, frame.pc), cost);
+        }
     }
 
     /// Builds a fast path. If it `needs_fallback`, or the site has lost confidence, its misses go to `generic`.

@@ -44,6 +44,9 @@ impl Builder<'_> {
     /// Builds the callee's body in place of the call, which is the last thing that the running instruction does.
     pub(super) fn inline(&mut self, code: Gc<Code>, call: CallSite) -> Flow<NodeId> {
         self.inlined_bytes += code.bytecode().code().len();
+        if !self.tables.functions.contains(&code) {
+            self.tables.functions.push(code);
+        }
         self.tables.inlined_calls += u64::from(!self.is_peeling);
         let (callee, undefined) = (self.boxed(call.callee), self.undefined());
         let mut registers = vec![callee, call.this, call.new_target.unwrap_or(undefined), self.scope_of(callee)];

@@ -89,7 +89,7 @@ impl Frame {
             code,
             callee,
             analysis: FunctionData::analysis(code),
-            feedback: code.feedback.get(),
+            feedback: code.own_feedback().expect("only warm functions are compiled").as_ptr(),
             pc: Pc(0),
             next_pc: Pc(0),
             arguments: None,
@@ -133,11 +133,16 @@ pub(crate) fn direct_arity(code: Gc<Code>) -> Option<usize> {
     (is_simple && !FunctionData::analysis(code).reads_new_target).then_some(count)
 }
 
-/// The graph for a compilation of `callee`, and the tables that stay behind.
-pub(crate) fn build(vm: &Vm, optimizer: &Optimizer, compiled: &Compiled, callee: Gc<Closure>) -> (Graph, Tables) {
+/// The graph for a compilation, and the tables that stay behind.
+pub(crate) fn build(
+    vm: &Vm,
+    optimizer: &Optimizer,
+    compiled: &Compiled,
+    closure: Option<Gc<Closure>>,
+) -> (Graph, Tables) {
     let mut graph = Graph::new(compiled.signature);
     let block = graph.add_block(&[], false);
-    let registers = vec![graph.immediate(Value::UNDEFINED); callee.code.register_count()];
+    let registers = vec![graph.immediate(Value::UNDEFINED); compiled.code.register_count()];
     let mut builder = Builder {
         vm,
         optimizer,
@@ -158,11 +163,11 @@ pub(crate) fn build(vm: &Vm, optimizer: &Optimizer, compiled: &Compiled, callee:
         misses: None,
         new_closures: FxHashMap::default(),
         scope_parents: FxHashMap::default(),
-        prunes_cold_code: FunctionData::of(callee.code).policy.borrow().prunes_cold_code(),
+        prunes_cold_code: FunctionData::of(compiled.code).policy.borrow().prunes_cold_code(),
         inlined_bytes: 0,
         is_peeling: false,
     };
-    builder.build_root(callee);
+    builder.build_root(closure);
     (builder.graph, builder.tables)
 }
 
@@ -188,10 +193,11 @@ impl Builder<'_> {
         self.emit(Op::Parameter(parameter), &[], rep)
     }
 
-    fn build_root(&mut self, callee: Gc<Closure>) {
-        let (code, start) = (callee.code, self.compiled.osr_pc.unwrap_or(Pc(0)));
+    fn build_root(&mut self, closure: Option<Gc<Closure>>) {
+        let (code, start) = (self.compiled.code, self.compiled.osr_pc.unwrap_or(Pc(0)));
         let callee_node = self.parameter(Parameter::Register(Reg::CALLEE));
         self.graph[callee_node].types = TypeSet::OBJECT;
+        self.tables.functions.push(code);
         self.frames.push(Frame { pc: start, ..Frame::new(code, callee_node) });
         let live = self.frame().analysis.liveness.live_before(start);
         let passed = Reg::FIRST_PARAMETER.0 + code.parameter_count.get();
@@ -208,7 +214,9 @@ impl Builder<'_> {
         });
 
         // While a function has one closure, the variables that it captured can be constants.
-        if code.closure_count.get() == 1 && live.contains(Reg::OUTER_SCOPE) && callee.scope.is_cell() {
+        self.tables.only_closure = closure
+            .filter(|only| code.closure_count.get() == 1 && live.contains(Reg::OUTER_SCOPE) && only.scope.is_cell());
+        if let Some(callee) = self.tables.only_closure {
             let only = self.constant(callee.object().into());
             let is_only = self.test(Op::Same, &[callee_node, only]);
             self.guard(is_only, true, Check::text(ExitReason::SecondClosure, "the function's only closure"));
@@ -219,6 +227,11 @@ impl Builder<'_> {
         }
         self.jump_to(start);
         self.build_function(false);
+
+        // Code that is as narrow as it can be never leaves at a poll.
+        if !self.tables.is_pessimistic() || !self.optimizer.options.respecialize {
+            self.graph.nodes.iter_mut().filter(|node| matches!(node.op, Op::Poll(_))).for_each(|poll| poll.exit = None);
+        }
 
         // A function that calls no script code cannot recurse, and ends soon or polls in its loops.
         let is_leaf =

@@ -11,7 +11,7 @@ use tackjs_runtime::{ElementKind, Gc, Object, PropertyKey, Shape, ShapeId, Value
 use super::calls::CallSite;
 use super::guards::Check;
 use super::{Builder, Flow};
-use crate::compiled::Expected;
+use crate::compiled::{Expected, MutableMethod};
 use crate::helpers;
 use crate::ir::{Field, NodeId, Op, Rep};
 
@@ -90,12 +90,14 @@ impl Builder<'_> {
             return self.speculate(false, |this| this.run_plan(plan, named), generic);
         }
 
+        self.note_breadth();
         let constant_shape = self.graph.value_of(receiver).map(Value::shape_id);
         let shapes: SmallVec<[ShapeId; 4]> = match constant_shape {
-            Some(shape) if cache.state() == IcState::Megamorphic => smallvec::smallvec![shape],
-            _ => cache.plans().iter().map(|plan| plan.shape).collect(),
+            Some(shape) if cache.shapes().is_empty() => smallvec::smallvec![shape],
+            _ => cache.shapes(),
         };
-        let mut needs_fallback = cache.has_uncached();
+        let is_megamorphic = cache.state() == IcState::Megamorphic;
+        let mut needs_fallback = cache.has_uncached() || is_megamorphic;
         let mut cases: Vec<Case> = Vec::new();
         for shape in shapes {
             // A retired shape will not come again, and its successor has yet to be seen.
@@ -160,6 +162,9 @@ impl Builder<'_> {
         let is_write = matches!(named.access, Access::Set | Access::Define);
         plan.validity.inspect(|&cell| self.depend_on(cell));
         let value = self.constant(plan.value);
+        if plan.action == Action::HolderSlot && !is_write {
+            self.note_mutable_method(plan.value, named.key);
+        }
         match plan.action {
             Action::Constant => Some(value),
             Action::InlineSlot | Action::OutOfLineSlot | Action::HolderSlot => {
@@ -197,6 +202,17 @@ impl Builder<'_> {
                 self.require(is_typed, true, Check::text(ExitReason::WrongElements, "a typed array").seeing(this))?;
                 Some(self.load(this, Field::TypedLength))
             }
+        }
+    }
+
+    /// Notes a function that is read as a variable because it was replaced too often. It may have settled since.
+    fn note_mutable_method(&mut self, holder: Value, key: PropertyKey) {
+        let method =
+            holder.as_object().and_then(|holder| Some((holder, holder.ordinary_get_own_property(self.vm, key)?.value)));
+        if let Some((holder, value)) = method.filter(|(_, value)| value.is_callable()) {
+            [key.to_stored(), value].into_iter().for_each(|value| self.refer_to(value));
+            let site = (self.frame().code, self.frame().pc);
+            self.tables.mutable_methods.push(MutableMethod { site, holder, key, value });
         }
     }
 

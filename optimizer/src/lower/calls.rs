@@ -14,7 +14,7 @@ use tackjs_runtime::{Closure, Code, Value, Vm};
 use super::{Lowering, signature_of};
 use crate::deopt::ExitRecord;
 use crate::helpers::{self, Helper};
-use crate::ir::{Call, NodeId, Op, Rep, Target};
+use crate::ir::{Call, Exit, NodeId, Op, Rep, Target};
 
 /// The stub takes the runtime, three arguments for the helper, the helper, and where to put its result.
 const STUB_PARAMETERS: [Type; 6] = [I64; 6];
@@ -85,7 +85,7 @@ impl Lowering<'_> {
         self.leave_if(has_thrown, true, throw);
     }
 
-    pub(super) fn poll(&mut self, op: Op) -> Option<clif::Value> {
+    pub(super) fn poll(&mut self, op: Op, exit: Option<Exit>) -> Option<clif::Value> {
         let word = self.load_from_vm(I64, Vm::POLL_WORD_OFFSET);
         let (is_due, helper, site) = match op {
             Op::CheckStack(site) => {
@@ -99,8 +99,14 @@ impl Lowering<'_> {
         self.branch(is_due, slow, done);
         self.enter(slow);
         self.link_frame(site);
-        let result = self.call_slow(helper, &[]);
+        let compiled = self.word(self.addresses.compiled);
+        let result = self.call_slow(helper, &[compiled]);
         self.propagate(result);
+        if let Some(exit) = exit {
+            let (should_leave, edge) =
+                (self.compare_bits(IntCC::Equal, result, Value::TRUE.bits()), self.exit_edge(exit, None));
+            self.leave_if(should_leave, true, edge);
+        }
         self.jump(done, &[]);
         self.enter(done);
         None

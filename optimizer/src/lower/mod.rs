@@ -226,7 +226,7 @@ impl Lowering<'_> {
                 self.enter(pass);
                 None
             }
-            Op::CheckStack(_) | Op::Poll(_) => self.poll(node.op),
+            Op::CheckStack(_) | Op::Poll(_) => self.poll(node.op, node.exit),
             Op::Call(call) => Some(self.call(call, &node.inputs)),
             Op::CallMath(address) => Some(self.call_math(address, &node.inputs)),
             Op::Box

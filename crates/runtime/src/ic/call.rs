@@ -4,23 +4,26 @@ use std::cell::Cell;
 
 use smallvec::SmallVec;
 use tackjs_heap::Tracer;
-use tackjs_profiler::IcState;
+use tackjs_profiler::{IcState, dominant_cases};
 
 use super::feedback::{Overflow, survives, tenured};
-use super::{MAX_CASES, report};
+use super::{MAX_CASES, increment, report};
 use crate::{Closure, JsResult, Value, Vm};
-
-/// In place of the first target, once there have been too many.
-const MEGAMORPHIC: Value = Value::TRUE;
 
 pub(super) struct Targets {
     targets: [Cell<Value>; MAX_CASES],
     hits: [Cell<u32>; MAX_CASES],
+    /// The calls that found no room among the targets. With any, the site is megamorphic.
+    overflows: Cell<u32>,
 }
 
 impl Default for Targets {
     fn default() -> Targets {
-        Targets { targets: [const { Cell::new(Value::HOLE) }; MAX_CASES], hits: Default::default() }
+        Targets {
+            targets: [const { Cell::new(Value::HOLE) }; MAX_CASES],
+            hits: Default::default(),
+            overflows: Cell::new(0),
+        }
     }
 }
 
@@ -50,7 +53,7 @@ fn code_of(target: Value) -> Value {
 impl CallIc {
     #[inline(always)]
     pub fn record(&self, vm: &Vm, callee: Value) {
-        if callee != self.first.get() && self.first.get() != MEGAMORPHIC {
+        if callee != self.first.get() {
             self.record_other(vm, callee);
         }
     }
@@ -77,11 +80,14 @@ impl CallIc {
             return;
         };
         if let Some(at) = more.targets.iter().position(|target| code_of(target.get()) == code) {
-            more.hits[at].set(more.hits[at].get().saturating_add(1));
+            increment(&more.hits[at]);
             if more.targets[at].get() != callee {
                 more.targets[at].set(tenured(vm, code));
             }
             return;
+        }
+        if more.overflows.get() != 0 {
+            return increment(&more.overflows);
         }
         let from = self.state();
         match more.targets.iter().position(|target| target.get().is_hole()) {
@@ -89,7 +95,7 @@ impl CallIc {
                 more.targets[at].set(tenured(vm, callee));
                 more.hits[at].set(1);
             }
-            None => self.first.set(MEGAMORPHIC),
+            None => increment(&more.overflows),
         }
         report(vm, "call", from, self.state());
     }
@@ -113,19 +119,23 @@ impl CallIc {
     }
 
     pub fn state(&self) -> IcState {
-        if self.first.get() == MEGAMORPHIC { IcState::Megamorphic } else { IcState::of_cases(self.targets().len()) }
+        match self.more.get() {
+            Some(more) if more.overflows.get() != 0 => IcState::Megamorphic,
+            _ => IcState::of_cases(self.targets().len()),
+        }
     }
 
-    /// The targets with how often each was called, most called first; none if there have been too many.
-    pub fn targets(&self) -> SmallVec<[(Value, u32); MAX_CASES]> {
-        let mut targets: SmallVec<[(Value, u32); MAX_CASES]> = match self.more.get() {
-            _ if self.first.get() == MEGAMORPHIC => SmallVec::new(),
-            Some(more) => more.targets.iter().map(Cell::get).zip(more.hits.iter().map(Cell::get)).collect(),
-            None => smallvec::smallvec![(self.first.get(), 1)],
+    /// The targets that deserve a fast path, most called first.
+    pub fn targets(&self) -> SmallVec<[Value; MAX_CASES]> {
+        let (mut targets, overflows): (SmallVec<[(Value, u32); MAX_CASES]>, u32) = match self.more.get() {
+            Some(more) => (
+                more.targets.iter().map(Cell::get).zip(more.hits.iter().map(Cell::get)).collect(),
+                more.overflows.get(),
+            ),
+            None => (smallvec::smallvec![(self.first.get(), 1)], 0),
         };
         targets.retain(|(target, _)| !target.is_hole());
-        targets.sort_by_key(|&(_, hits)| std::cmp::Reverse(hits));
-        targets
+        dominant_cases(&mut targets, overflows).collect()
     }
 
     pub(super) fn sweep(&self, tracer: &Tracer) {

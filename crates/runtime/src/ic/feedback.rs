@@ -163,6 +163,39 @@ impl Feedback {
         self.buffer.as_ptr()
     }
 
+    /// Forgets everything.
+    pub fn clear(&self) {
+        self.property_caches().for_each(|cache| cache.more.free());
+        for &(_, word) in self.caches.iter().filter(|(kind, _)| *kind == CacheKind::Call) {
+            self.as_ptr().cache::<CallIc>(word).more.free();
+        }
+        self.buffer.words.iter().for_each(|word| word.set(0));
+    }
+
+    /// Ages one site of an instruction that ran in `epoch`, which is the same function's. Caches and types become the
+    /// epoch's. So do the site's `outcomes` counts, but an outcome that had been common is remembered once more.
+    pub fn age_site(&self, epoch: &Feedback, site: OperandUse, outcomes: usize) {
+        let (old, new) = (self.as_ptr(), epoch.as_ptr());
+        let age_types = |site: TypeSite| old.counter(site.0 as usize).swap(new.counter(site.0 as usize));
+        let age_counts = |site: CountSite, outcomes: usize| {
+            for count in (site.0 as usize..).take(outcomes) {
+                old.counter(count).set(new.counter(count).get().saturating_add((old.counter(count).get() > 1).into()));
+            }
+        };
+        match site {
+            OperandUse::Caches(kind, first) => {
+                (first..first + kind.words()).for_each(|word| old.cache::<Cell<u64>>(word).swap(new.cache(word)));
+            }
+            OperandUse::Records(site) => age_types(site),
+            OperandUse::Counts(site) => age_counts(site, outcomes),
+            OperandUse::Branches(site) => {
+                age_counts(FeedbackPtr::outcomes_of(site), 2);
+                age_types(FeedbackPtr::operands_of(site));
+            }
+            OperandUse::Reads(_) | OperandUse::Writes(_) | OperandUse::Jumps(_) => {}
+        }
+    }
+
     fn property_caches(&self) -> impl Iterator<Item = &PropertyIc> {
         // A keyed cache starts with a property cache.
         let caches = self.caches.iter().filter(|(kind, _)| matches!(kind, CacheKind::Property | CacheKind::Keyed));
@@ -189,10 +222,7 @@ impl Feedback {
 
 impl Drop for Feedback {
     fn drop(&mut self) {
-        self.property_caches().for_each(|cache| cache.more.free());
-        for &(_, word) in self.caches.iter().filter(|(kind, _)| *kind == CacheKind::Call) {
-            self.as_ptr().cache::<CallIc>(word).more.free();
-        }
+        self.clear();
     }
 }
 
@@ -203,7 +233,8 @@ pub(super) struct Overflow<T>(Cell<*mut T>);
 impl<T: Default> Overflow<T> {
     #[inline(always)]
     pub(super) fn get(&self) -> Option<&T> {
-        // SAFETY: the pointer is null, or a box that lives until the feedback is dropped.
+        // SAFETY: the pointer is null, or a box that lives until the feedback is cleared. That happens only at a
+        // poll, and no cache keeps this reference across one.
         unsafe { self.0.get().as_ref() }
     }
 
@@ -217,7 +248,7 @@ impl<T: Default> Overflow<T> {
     fn free(&self) {
         let pointer = self.0.replace(std::ptr::null_mut());
         if !pointer.is_null() {
-            // SAFETY: `get_or_create` leaked this box, and the feedback that lent it out is being dropped.
+            // SAFETY: `get_or_create` leaked this box, and nothing refers to it; see `get`.
             drop(unsafe { Box::from_raw(pointer) });
         }
     }

@@ -274,7 +274,7 @@ impl KeyedIc {
         match usize::from(arrays)
             + others
             + usize::from(self.seen().contains(KeyedSeen::STRING))
-            + self.named.plans().len()
+            + self.named.plan_count()
         {
             cases if cases > super::MAX_CASES || self.named.state() == IcState::Megamorphic => IcState::Megamorphic,
             cases => IcState::of_cases(cases),

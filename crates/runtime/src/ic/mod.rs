@@ -28,6 +28,11 @@ use crate::frames::StackFrame;
 /// The most cases in a polymorphic cache.
 pub const MAX_CASES: usize = 4;
 
+#[inline(always)]
+fn increment(count: &std::cell::Cell<u32>) {
+    count.set(count.get().saturating_add(1));
+}
+
 /// Reports a change of the running instruction's cache.
 fn report(vm: &Vm, kind: &str, from: IcState, to: IcState) {
     if from != to

@@ -4,10 +4,10 @@ use std::cell::Cell;
 
 use smallvec::SmallVec;
 use tackjs_heap::Tracer;
-use tackjs_profiler::IcState;
+use tackjs_profiler::{IcState, dominant_cases};
 
 use super::feedback::Overflow;
-use super::{Access, MAX_CASES, Plan, report};
+use super::{Access, MAX_CASES, Plan, increment, report};
 use crate::gc::Trace;
 use crate::shape::ShapeFlags;
 use crate::{JsResult, PropertyKey, ShapeId, Value, Vm};
@@ -17,7 +17,8 @@ use crate::{JsResult, PropertyKey, ShapeId, Value, Vm};
 pub(super) struct Cases {
     plans: [Cell<Plan>; MAX_CASES],
     hits: [Cell<u32>; MAX_CASES],
-    is_megamorphic: Cell<bool>,
+    /// The uses that found no room among the plans. With any, the cache is megamorphic.
+    overflows: Cell<u32>,
     /// Some access had no plan.
     has_uncached: Cell<bool>,
 }
@@ -89,11 +90,17 @@ impl PropertyIc {
         let shape = receiver.shape_id();
         let known = match self.more.get() {
             None => Some(self.first.get()).filter(|plan| plan.shape == shape),
-            Some(cases) if cases.is_megamorphic.get() => return vm.megamorphic.plan(vm, access, receiver, key),
-            Some(cases) => cases.plans.iter().position(|plan| plan.get().shape == shape).map(|at| {
-                cases.hits[at].set(cases.hits[at].get().saturating_add(1));
-                cases.plans[at].get()
-            }),
+            Some(cases) => match cases.plans.iter().position(|plan| plan.get().shape == shape) {
+                Some(at) => {
+                    increment(&cases.hits[at]);
+                    Some(cases.plans[at].get())
+                }
+                None if cases.overflows.get() != 0 => {
+                    increment(&cases.overflows);
+                    return vm.megamorphic.plan(vm, access, receiver, key);
+                }
+                None => None,
+            },
         };
         known.filter(Plan::is_valid).or_else(|| self.learn(vm, kind, access, receiver, key))
     }
@@ -137,21 +144,26 @@ impl PropertyIc {
                 cases.plans[at].set(plan);
                 cases.hits[at].set(1);
             }
-            None => self.become_megamorphic(),
+            None => increment(&cases.overflows),
         }
     }
 
+    /// Sends every use to the shared table, for a site whose key varies.
     pub(super) fn become_megamorphic(&self) {
         let cases = self.cases();
-        cases.is_megamorphic.set(true);
+        increment(&cases.overflows);
         cases.plans.iter().for_each(|plan| plan.set(Plan::default()));
     }
 
     pub fn state(&self) -> IcState {
         match self.more.get() {
-            Some(cases) if cases.is_megamorphic.get() => IcState::Megamorphic,
-            _ => IcState::of_cases(self.plans().len()),
+            Some(cases) if cases.overflows.get() != 0 => IcState::Megamorphic,
+            _ => IcState::of_cases(self.plan_count()),
         }
+    }
+
+    pub(super) fn plan_count(&self) -> usize {
+        self.entries().filter(|plan| plan.get().shape != ShapeId::NONE).count()
     }
 
     /// Whether some access had no plan.
@@ -159,14 +171,17 @@ impl PropertyIc {
         self.more.get().is_some_and(|cases| cases.has_uncached.get())
     }
 
-    /// The plans, most used first. They may no longer be valid.
-    pub fn plans(&self) -> SmallVec<[Plan; MAX_CASES]> {
-        let mut plans: SmallVec<[(u32, Plan); MAX_CASES]> = match self.more.get() {
-            Some(cases) => cases.hits.iter().map(Cell::get).zip(cases.plans.iter().map(Cell::get)).collect(),
-            None => smallvec::smallvec![(1, self.first.get())],
+    /// The shapes that deserve a fast path, most used first.
+    pub fn shapes(&self) -> SmallVec<[ShapeId; MAX_CASES]> {
+        let (mut shapes, overflows): (SmallVec<[(ShapeId, u32); MAX_CASES]>, u32) = match self.more.get() {
+            Some(cases) => (
+                cases.plans.iter().map(|plan| plan.get().shape).zip(cases.hits.iter().map(Cell::get)).collect(),
+                cases.overflows.get(),
+            ),
+            None => (smallvec::smallvec![(self.first.get().shape, 1)], 0),
         };
-        plans.sort_by_key(|&(hits, _)| std::cmp::Reverse(hits));
-        plans.into_iter().map(|(_, plan)| plan).filter(|plan| plan.shape != ShapeId::NONE).collect()
+        shapes.retain(|(shape, _)| *shape != ShapeId::NONE);
+        dominant_cases(&mut shapes, overflows).collect()
     }
 
     fn entries(&self) -> impl Iterator<Item = &Cell<Plan>> {

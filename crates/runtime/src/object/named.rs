@@ -8,7 +8,7 @@ use crate::shape::{Property, PropertyFlags, Shape, ShapeFlags, Slot};
 use crate::{PropertyKey, Value, Vm};
 
 /// An object with more properties than this becomes a dictionary.
-const MAX_SHARED_PROPERTIES: u32 = 160;
+const MAX_SHARED_PROPERTIES: u32 = 512;
 
 /// Where a slot lies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -12,8 +12,10 @@ use super::{Property, PropertyFlags, PropertyTable, Restriction, Shape, ShapeFla
 use crate::gc::Trace;
 use crate::{Object, PropertyKey, Realm, Vm};
 
-/// A dictionary that has had to change its id this often is no longer cached by id.
+/// A dictionary that has had to change its id this often is no longer cached by id,
 const MAX_RENEWALS: u8 = 24;
+/// until this many lookups in a row have found it unchanged.
+const SETTLING_LOOKUPS: u8 = 100;
 
 /// What only a unique shape has. The shapes in it are tenured, so storing one needs no barrier.
 pub(crate) struct UniqueData {
@@ -28,6 +30,7 @@ pub(crate) struct UniqueData {
     pub(crate) realm: Option<Realm>,
     pub(super) watchers: Watchers,
     renewals: u8,
+    calm_lookups: u8,
 }
 
 impl Trace for UniqueData {
@@ -52,7 +55,9 @@ impl Shape {
     /// Notes that a cache will compare this shape's id, and says whether it may.
     pub(crate) fn observe(&self, absence: bool) -> bool {
         if self.is_unique {
-            if self.unique_data().renewals >= MAX_RENEWALS {
+            let mut unique = self.unique_data();
+            unique.calm_lookups = unique.calm_lookups.saturating_add(1);
+            if unique.renewals >= MAX_RENEWALS && unique.calm_lookups < SETTLING_LOOKUPS {
                 return false;
             }
             self.add_flags(ShapeFlags::OBSERVED);
@@ -92,6 +97,7 @@ impl Object {
             realm: None,
             watchers: Watchers::default(),
             renewals: 0,
+            calm_lookups: 0,
         };
         let table = Rc::new(RefCell::new(PropertyTable::from_entries(shape.properties())));
         self.adopt(Shape::create(
@@ -114,6 +120,7 @@ impl Object {
     /// A unique shape for the object that no cache relies on in the way that `observation` names.
     pub(crate) fn unobserved_shape(self, vm: &Vm, observation: ShapeFlags) -> Gc<Shape> {
         let shape = self.make_unique(vm);
+        shape.unique_data().calm_lookups = 0;
         if shape.has(observation) { self.renew_shape(vm, shape.prototype) } else { shape }
     }
 

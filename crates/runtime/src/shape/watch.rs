@@ -18,6 +18,9 @@ use crate::{Object, OwnProperty, PropertyKey, Value, Vm, record_class};
 /// How often one function can replace another before the property is read like a variable.
 const MAX_METHOD_OVERWRITES: u8 = 24;
 
+/// What a lookup found, and on which object.
+pub type Found = Option<(Object, Property)>;
+
 /// Compiled code that must not run once a cell is invalid.
 pub trait Dependent {
     fn invalidate(&self, vm: &Vm, reason: &dyn Fn() -> String);
@@ -109,9 +112,10 @@ impl Shape {
         }
         self.invalidate_key(vm, key);
         self.update_property(key, |property| {
-            property.overwrites += 1;
+            property.overwrites = property.overwrites.saturating_add(1);
             let initializes = property.overwrites == 1 && (old.is_nullish() || old.is_hole());
-            if !initializes && !(new.is_callable() && property.overwrites < MAX_METHOD_OVERWRITES) {
+            let patches = new.is_callable() && property.overwrites < MAX_METHOD_OVERWRITES;
+            if !initializes && !patches {
                 property.flags |= PropertyFlags::MUTABLE;
             }
         });
@@ -139,6 +143,16 @@ impl Object {
         }
     }
 
+    /// Treats a watched property as a constant again, until its next change.
+    pub fn rearm(self, vm: &Vm, key: PropertyKey) {
+        if self.shape(vm).has(ShapeFlags::WATCHED) {
+            // Cached stores to it must miss, by the shape or by their cell.
+            let shape = self.unobserved_shape(vm, ShapeFlags::OBSERVED);
+            shape.update_property(key, |property| property.flags -= PropertyFlags::MUTABLE);
+            shape.invalidate_key(vm, key);
+        }
+    }
+
     /// Has a change to this key of this object, or to its prototype, invalidate `cell`.
     pub(crate) fn add_watcher(self, vm: &Vm, key: PropertyKey, cell: Gc<Validity>) {
         let shape = self.become_watched(vm);
@@ -154,7 +168,7 @@ impl Object {
 
     /// Looks `key` up from this object on, and gives a cell that is valid while the result stays the same.
     /// None if an exotic object is in the way.
-    pub fn watched_lookup(self, vm: &Vm, key: PropertyKey) -> Option<(Gc<Validity>, Option<(Object, Property)>)> {
+    pub fn watched_lookup(self, vm: &Vm, key: PropertyKey) -> Option<(Gc<Validity>, Found)> {
         let shape = self.become_watched(vm);
         let known = shape.unique_data().watchers.0.get(&key).and_then(|watchers| watchers.from_here);
         if let Some(cell) = known.filter(|cell| cell.is_valid()) {
@@ -167,7 +181,7 @@ impl Object {
         Some((cell, found))
     }
 
-    fn walk_chain(self, vm: &Vm, key: PropertyKey, visit: impl Fn(Object)) -> Option<Option<(Object, Property)>> {
+    fn walk_chain(self, vm: &Vm, key: PropertyKey, visit: impl Fn(Object)) -> Option<Found> {
         let mut next = Some(self);
         while let Some(object) = next {
             if object.has_special_property(vm, key) {
