@@ -64,6 +64,9 @@ fn verify_operands(code: &Bytecode, pc: Pc, instruction: &Instruction<'_>) -> Re
         }
         OperandUse::Jumps(jump) => targets.push(pc.after_jump(jump)),
         OperandUse::Caches(kind, offset) => valid &= offset + kind.words() <= code.cache_words,
+        OperandUse::Records(site) => valid &= site.0 < code.counter_count,
+        OperandUse::Counts(site) => valid &= site.0 < code.counter_count,
+        OperandUse::Branches(site) => valid &= site.0 + tackjs_bytecode::BranchSite::COUNTERS <= code.counter_count,
     });
     require(valid, "operands are in range", pc)?;
     if let Instruction::Switch(switch) = instruction {
