@@ -1,5 +1,6 @@
 //! Finds the engines and knows how each one runs a classic script.
 
+use std::ffi::OsStr;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -15,6 +16,7 @@ use crate::workspace::Workspace;
 #[serde(rename_all = "kebab-case")]
 pub enum EngineKind {
     Tack,
+    TackNoRespecialize,
     TackNoJit,
     Node,
     Bun,
@@ -24,7 +26,7 @@ pub enum EngineKind {
 
 impl EngineKind {
     pub fn is_tack(self) -> bool {
-        matches!(self, Self::Tack | Self::TackNoJit)
+        matches!(self, Self::Tack | Self::TackNoRespecialize | Self::TackNoJit)
     }
 }
 
@@ -53,9 +55,20 @@ impl Engine {
     }
 
     pub fn command(&self, script: &Path, workspace: &Workspace) -> Command {
+        self.command_with(&[], script, workspace)
+    }
+
+    /// Makes Tack write its events to `trace`.
+    pub fn traced_command(&self, script: &Path, trace: &Path, workspace: &Workspace) -> Command {
+        self.command_with(&["--trace".as_ref(), trace.as_os_str()], script, workspace)
+    }
+
+    fn command_with(&self, options: &[&OsStr], script: &Path, workspace: &Workspace) -> Command {
         let mut command = Command::new(&self.executable);
+        command.args(options);
         match self.kind {
             EngineKind::Tack => command.args(["--script", "--shell"]),
+            EngineKind::TackNoRespecialize => command.args(["--no-respecialize", "--script", "--shell"]),
             EngineKind::TackNoJit => command.args(["--no-jit", "--script", "--shell"]),
             EngineKind::Node | EngineKind::Bun => command.arg(workspace.sources.join("host.cjs")),
             EngineKind::Qjs => command.arg("--script"),

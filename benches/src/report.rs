@@ -9,6 +9,7 @@ use crate::engine::{Engine, EngineKind};
 use crate::program::{Group, Program};
 use crate::sample::{Failure, Outcome};
 use crate::statistics::{geometric_mean, median, mode};
+use crate::timeline::Adaptation;
 
 pub struct ProgramRuns {
     pub program: Program,
@@ -20,6 +21,8 @@ pub struct Report {
     pub engines: Vec<Engine>,
     pub rounds: u32,
     pub groups: Vec<GroupReport>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub adaptations: Vec<Adaptation>,
 }
 
 #[derive(Serialize)]
@@ -40,6 +43,12 @@ pub struct Row {
     pub failures: BTreeMap<EngineKind, Failure>,
     /// For each form of Tack, its speed over that of each engine listed after it.
     pub speedups: BTreeMap<EngineKind, BTreeMap<EngineKind, f64>>,
+    /// Tack's speed over that of the faster of Node and Bun, which is chosen for each program.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub over_best_peer: Option<f64>,
+    /// For a scenario after its history, each engine's rate over its own clean rate.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub over_clean: BTreeMap<EngineKind, f64>,
 }
 
 #[derive(Serialize)]
@@ -58,16 +67,22 @@ impl Figures {
 }
 
 impl Report {
-    /// Expects the programs of a group to be adjacent.
-    pub fn new(engines: Vec<Engine>, rounds: u32, runs: Vec<ProgramRuns>) -> Self {
+    /// Expects the programs of a group to be adjacent, and clean scenarios to come before their twins.
+    pub fn new(engines: Vec<Engine>, rounds: u32, runs: &[ProgramRuns]) -> Self {
         let kinds: Vec<EngineKind> = engines.iter().map(|engine| engine.kind).collect();
-        let groups = runs.chunk_by(|a, b| a.program.group == b.program.group).map(|runs| {
+        let mut report = Self { engines, rounds, groups: Vec::new(), adaptations: Vec::new() };
+        for runs in runs.chunk_by(|a, b| a.program.group == b.program.group) {
             let group = runs[0].program.group;
-            let programs: Vec<Row> = runs.iter().map(|runs| Row::of_program(runs, &kinds)).collect();
+            let clean_row = |runs: &ProgramRuns| report.row(&runs.program.clean_twin()?);
+            let programs: Vec<Row> = runs.iter().map(|runs| Row::of_program(runs, clean_row(runs), &kinds)).collect();
             let geomean = Row::geomean(&programs, group, &kinds);
-            GroupReport { name: group, unit: group.unit(), programs, geomean }
-        });
-        Self { engines, rounds, groups: groups.collect() }
+            report.groups.push(GroupReport { name: group, unit: group.unit(), programs, geomean });
+        }
+        report
+    }
+
+    pub fn row(&self, name: &str) -> Option<&Row> {
+        self.programs().find(|row| row.name == name)
     }
 
     pub fn programs(&self) -> impl Iterator<Item = &Row> {
@@ -104,7 +119,11 @@ fn verify(outcome: &Outcome, expected: Option<&Value>) -> Result<(f64, f64), Fai
 }
 
 impl Row {
-    fn of_program(runs: &ProgramRuns, engines: &[EngineKind]) -> Self {
+    pub fn value(&self, engine: EngineKind) -> Option<f64> {
+        self.figures.get(&engine).map(|figures| figures.value)
+    }
+
+    fn of_program(runs: &ProgramRuns, clean: Option<&Self>, engines: &[EngineKind]) -> Self {
         let expected = runs.expected_result();
         let mut row = Self { name: runs.program.name.clone(), result: expected.cloned(), ..Self::default() };
         for &engine in engines {
@@ -114,6 +133,10 @@ impl Row {
                 Err(failure) => row.failures.extend([(engine, failure)]),
             }
         }
+        let over_clean = |&engine| Some((engine, row.value(engine)? / clean?.value(engine)?));
+        row.over_clean = engines.iter().filter_map(over_clean).collect();
+        let over = |peer| Some(runs.program.group.speedup(row.value(EngineKind::Tack)?, row.value(peer)?));
+        row.over_best_peer = over(EngineKind::Node).zip(over(EngineKind::Bun)).map(|(node, bun)| node.min(bun));
         row.with_speedups(runs.program.group)
     }
 
@@ -123,7 +146,18 @@ impl Row {
             let medians = programs.iter().map(|row| row.figures.get(engine).map(|own| (own.value, own.peak_rss_mib)));
             Some((*engine, Figures::summarize(medians.collect::<Option<_>>()?, geometric_mean)?))
         });
-        Self { name: "geomean".into(), figures: figures.collect(), ..Self::default() }.with_speedups(group)
+        let mean = |ratio: &dyn Fn(&Self) -> Option<f64>| {
+            geometric_mean(&programs.iter().map(ratio).collect::<Option<Vec<_>>>()?)
+        };
+        let over_clean = |engine: &EngineKind| Some((*engine, mean(&|row| row.over_clean.get(engine).copied())?));
+        Self {
+            name: "geomean".into(),
+            figures: figures.collect(),
+            over_best_peer: mean(&|row| row.over_best_peer),
+            over_clean: engines.iter().filter_map(over_clean).collect(),
+            ..Self::default()
+        }
+        .with_speedups(group)
     }
 
     fn with_speedups(mut self, group: Group) -> Self {
@@ -140,20 +174,44 @@ impl Row {
 pub mod tests {
     use super::*;
     use crate::sample::Sample;
-    use EngineKind::{Node, Tack, TackNoJit};
+    use EngineKind::{Bun, Node, Tack, TackNoJit};
 
     /// Builds a report from each program's runs, given as engine, figure and result.
-    pub fn report(group: Group, programs: &[&[(EngineKind, f64, i32)]]) -> Report {
-        let engines = [Tack, TackNoJit, Node].into_iter().filter(|&kind| programs[0].iter().any(|run| run.0 == kind));
-        let engines = engines.map(|kind| Engine { kind, version: "1.0".into(), executable: "engine".into() });
-        let run = |&(engine, value, result): &(EngineKind, f64, i32)| {
-            (engine, Ok(Sample { value, peak_rss_mib: 10.0, result: Some(result.into()) }))
+    pub fn report(group: Group, programs: &[&[Run]]) -> Report {
+        let named = |(index, &runs)| (Program::new(&format!("job{index}"), group, &[]), runs);
+        report_of(programs.iter().enumerate().map(named).collect())
+    }
+
+    type Run = (EngineKind, f64, i32);
+
+    fn report_of(programs: Vec<(Program, &[Run])>) -> Report {
+        let engines =
+            [Tack, TackNoJit, Node, Bun].into_iter().filter(|&kind| programs[0].1.iter().any(|run| run.0 == kind));
+        let engines = engines.map(|kind| Engine { kind, version: "1.0".into(), executable: "engine".into() }).collect();
+        let run = |&(engine, value, result): &Run| {
+            (engine, Ok(Sample { value, peak_rss_mib: 10.0, result: Some(result.into()), timeline: None }))
         };
-        let runs = programs.iter().enumerate().map(|(index, runs)| ProgramRuns {
-            program: Program::new(&format!("job{index}"), group, &[]),
-            runs: runs.iter().map(run).collect(),
-        });
-        Report::new(engines.collect(), 1, runs.collect())
+        let runs =
+            programs.into_iter().map(|(program, runs)| ProgramRuns { program, runs: runs.iter().map(run).collect() });
+        Report::new(engines, 1, &runs.collect::<Vec<_>>())
+    }
+
+    #[test]
+    fn the_best_peer_is_chosen_for_each_program() {
+        let programs: [&[_]; 2] =
+            [&[(Tack, 8.0, 0), (Node, 4.0, 0), (Bun, 1.0, 0)], &[(Tack, 8.0, 0), (Node, 0.5, 0), (Bun, 1.0, 0)]];
+        let mean = report(Group::PhasesAfter, &programs).groups[0].geomean.over_best_peer;
+        assert!((mean.unwrap() - 4.0).abs() < 1e-12);
+    }
+
+    #[test]
+    fn a_scenario_is_compared_with_its_clean_twin() {
+        let report = report_of(vec![
+            (Program::new("a-clean", Group::PatternsClean, &[]), &[(Tack, 8.0, 0)]),
+            (Program::new("a-after", Group::PatternsAfter, &[]), &[(Tack, 2.0, 0)]),
+        ]);
+        assert!(report.row("a-clean").unwrap().over_clean.is_empty());
+        assert_eq!(report.row("a-after").unwrap().over_clean[&Tack], 0.25);
     }
 
     #[test]

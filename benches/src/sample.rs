@@ -7,6 +7,7 @@ use serde_json::Value;
 
 use crate::process::Finished;
 use crate::program::Group;
+use crate::timeline::Timeline;
 
 pub struct Sample {
     /// The figure, in the unit of the program's group.
@@ -14,6 +15,7 @@ pub struct Sample {
     pub peak_rss_mib: f64,
     /// What engines must agree on. Octane programs check themselves and have none.
     pub result: Option<Value>,
+    pub timeline: Option<Timeline>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -49,6 +51,7 @@ struct Printed {
     #[serde(alias = "rate")]
     score: Option<f64>,
     result: Option<Value>,
+    timeline: Option<Timeline>,
 }
 
 pub fn read(finished: &Finished, group: Group) -> Outcome {
@@ -60,17 +63,18 @@ pub fn read(finished: &Finished, group: Group) -> Outcome {
     if !status.success() {
         return Err(failed(&status));
     }
-    let printed: Option<Printed> = finished.stdout.lines().rev().find_map(|line| serde_json::from_str(line).ok());
+    let mut printed: Option<Printed> = finished.stdout.lines().rev().find_map(|line| serde_json::from_str(line).ok());
+    let timeline = printed.as_mut().and_then(|printed| printed.timeline.take());
     let (value, result) = match (group, printed) {
         (Group::Octane, Some(Printed { score, .. })) => (score, None),
         (Group::Libraries, Some(Printed { result: Some(result), .. })) => {
             (Some(finished.elapsed.as_secs_f64() * 1000.0), Some(result))
         }
-        (_, Some(Printed { score, result: Some(result) })) => (score, Some(result)),
+        (_, Some(Printed { score, result: Some(result), .. })) => (score, Some(result)),
         _ => (None, None),
     };
     let value = value.filter(|&value| value > 0.0).ok_or_else(|| failed(&"printed no result"))?;
-    Ok(Sample { value, peak_rss_mib: finished.peak_rss_mib, result })
+    Ok(Sample { value, peak_rss_mib: finished.peak_rss_mib, result, timeline })
 }
 
 /// Picks the error message from among the source excerpts and stack frames around it.

@@ -1,7 +1,8 @@
 //! Lays a report out as text.
 
 use crate::engine::EngineKind;
-use crate::report::{Figures, GroupReport, Report, Row};
+use crate::report::{GroupReport, Report, Row};
+use crate::timeline::Adaptation;
 
 pub fn render(report: &Report) -> String {
     let engines: Vec<EngineKind> = report.engines.iter().map(|engine| engine.kind).collect();
@@ -17,8 +18,16 @@ pub fn render(report: &Report) -> String {
     }
     for group in &report.groups {
         let title = group.name.title();
-        text += &table(format!("{title} ({})", group.unit), group, &engines, &ratios, |figures| figures.value);
-        text += &table(format!("{title} (peak RSS, MiB)"), group, &engines, &[], |figures| figures.peak_rss_mib);
+        text += &table(format!("{title} ({})", group.unit), group, &engines, &ratios, Row::value);
+        if group.programs.iter().any(|row| !row.over_clean.is_empty()) {
+            let over_clean = |row: &Row, engine| row.over_clean.get(&engine).copied();
+            text += &table(format!("{title} (over clean)"), group, &engines, &[], over_clean);
+        }
+        let peak_rss = |row: &Row, engine| Some(row.figures.get(&engine)?.peak_rss_mib);
+        text += &table(format!("{title} (peak RSS, MiB)"), group, &engines, &[], peak_rss);
+    }
+    if !report.adaptations.is_empty() {
+        text += &adaptation_table(&report.adaptations);
     }
     let notes: String = report.programs().flat_map(notes).collect();
     if notes.is_empty() { text } else { format!("{text}\n{notes}") }
@@ -35,21 +44,38 @@ fn table(
     group: &GroupReport,
     engines: &[EngineKind],
     ratios: &[(EngineKind, EngineKind)],
-    quantity: fn(&Figures) -> f64,
+    quantity: fn(&Row, EngineKind) -> Option<f64>,
 ) -> String {
     let mut header = vec![title];
     header.extend(engines.iter().map(EngineKind::to_string));
     header.extend(ratios.iter().map(|(tack, other)| format!("{tack}/{other}")));
+    let has_best_peer = !ratios.is_empty() && group.programs.iter().any(|row| row.over_best_peer.is_some());
+    header.extend(has_best_peer.then(|| "tack/best".into()));
     let mut lines = vec![header];
     for row in group.programs.iter().chain([&group.geomean]) {
         let mut cells = vec![row.name.clone()];
         cells.extend(engines.iter().map(|engine| match row.failures.get(engine) {
             Some(failure) => failure.label().into(),
-            None => cell(row.figures.get(engine).map(quantity)),
+            None => cell(quantity(row, *engine)),
         }));
         let speedup = |(tack, other): &(EngineKind, EngineKind)| row.speedups.get(tack)?.get(other).copied();
         cells.extend(ratios.iter().map(speedup).map(cell));
+        cells.extend(has_best_peer.then(|| cell(row.over_best_peer)));
         lines.push(cells);
+    }
+    align(&lines)
+}
+
+fn adaptation_table(adaptations: &[Adaptation]) -> String {
+    let header = ["Adaptation of Tack", "ms to 90% of clean", "compiles, first second", "compiles, last second"];
+    let mut lines = vec![Vec::from(header.map(String::from))];
+    for Adaptation { scenario, tack_clean_rate, recovery_ms, compiles, timelines } in adaptations {
+        let was_measured = tack_clean_rate.is_some() && timelines.contains_key(&EngineKind::Tack);
+        let recovery = if was_measured && recovery_ms.is_none() { "never".into() } else { cell(*recovery_ms) };
+        let counts =
+            compiles.map(|compiles| [compiles.first_second, compiles.last_second].map(|count| count.to_string()));
+        let [first, last] = counts.unwrap_or_else(|| [None; 2].map(cell));
+        lines.push(vec![scenario.clone(), recovery, first, last]);
     }
     align(&lines)
 }

@@ -5,6 +5,7 @@ use std::process::Command;
 use std::{env, fs, io};
 
 use crate::Result;
+use crate::program::Program;
 
 pub struct Workspace {
     /// The `benches` folder.
@@ -25,8 +26,9 @@ impl Workspace {
         self.target.join("bench")
     }
 
-    pub fn script(&self, name: &str) -> PathBuf {
-        self.scripts().join(format!("{name}.js"))
+    pub fn script(&self, program: &Program) -> PathBuf {
+        let suffix = if program.has_timeline { "-timeline" } else { "" };
+        self.scripts().join(format!("{}{suffix}.js", program.name))
     }
 
     /// Returns `node_modules`, after installing it if it is missing.
