@@ -14,13 +14,10 @@ use crate::breadth::instruction_at;
 use crate::helpers;
 use crate::ir::{BlockId, Node, NodeId, Op, Rep, Terminator};
 
-/// A block that runs less often than this for each entry is laid out apart.
-const COLD_FREQUENCY: f32 = 0.02;
-
 impl Builder<'_> {
     /// A path that goes on in a new block after this one.
     fn fork(&mut self, frequency: f32) -> Path {
-        let block = self.graph.add_block(&[self.path.block], frequency < COLD_FREQUENCY);
+        let block = self.graph.add_block(&[self.path.block], frequency);
         Path { block, frequency, ..self.path.clone() }
     }
 
@@ -104,7 +101,7 @@ impl Builder<'_> {
         }
         let from: Vec<BlockId> = paths.iter().map(|path| path.block).collect();
         let frequency = paths.iter().map(|path| path.frequency).sum();
-        let block = self.graph.add_block(&from, frequency < COLD_FREQUENCY);
+        let block = self.graph.add_block(&from, frequency);
         let mut merged = Path { block, frequency, ..paths[0].clone() };
         for (index, held) in merged.registers.iter_mut().enumerate() {
             let values = || paths.iter().map(|path| path.registers[index]);
@@ -205,7 +202,7 @@ impl Builder<'_> {
         let entry_exit =
             self.is_confident().then(|| self.exit(Check::text(ExitReason::WrongType, "a number on entering the loop")));
         let (entry, live) = (self.path.block, self.live_before(self.frames.len() - 1, each.header));
-        let header = self.graph.add_block(&[entry], self.graph[entry].is_cold);
+        let header = self.graph.add_block(&[entry], self.path.frequency);
         let mut phis = Vec::new();
         for &reg in each.assigned.iter().filter(|&&reg| live.contains(reg)) {
             let first = self.boxed(self.get(reg));

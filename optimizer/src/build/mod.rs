@@ -141,7 +141,7 @@ pub(crate) fn build(
     closure: Option<Gc<Closure>>,
 ) -> (Graph, Tables) {
     let mut graph = Graph::new(compiled.signature);
-    let block = graph.add_block(&[], false);
+    let block = graph.add_block(&[], 1.0);
     let registers = vec![graph.immediate(Value::UNDEFINED); compiled.code.register_count()];
     let mut builder = Builder {
         vm,

@@ -147,9 +147,17 @@ pub struct Block {
     /// For a loop's header: the entry, then the back edge.
     pub predecessors: SmallVec<[BlockId; 2]>,
     pub is_loop: bool,
-    pub is_cold: bool,
+    /// An estimate of how often it runs for each entry into the code.
+    pub frequency: f32,
     /// For a loop's header, an exit for guards at the end of its entry block.
     pub entry_exit: Option<Exit>,
+}
+
+impl Block {
+    /// Whether it runs so rarely that it is laid out apart.
+    pub fn is_cold(&self) -> bool {
+        self.frequency < 0.02
+    }
 }
 
 /// How compiled code is entered.
@@ -198,10 +206,10 @@ impl Graph {
     }
 
     /// Adds a block, which jumps to itself until it is given its end.
-    pub fn add_block(&mut self, predecessors: &[BlockId], is_cold: bool) -> BlockId {
+    pub fn add_block(&mut self, predecessors: &[BlockId], frequency: f32) -> BlockId {
         let id = BlockId(self.blocks.len() as u32);
         let (phis, nodes, end, predecessors) = (Vec::new(), Vec::new(), Terminator::Jump(id), predecessors.into());
-        self.blocks.push(Block { phis, nodes, end, predecessors, is_loop: false, is_cold, entry_exit: None });
+        self.blocks.push(Block { phis, nodes, end, predecessors, is_loop: false, frequency, entry_exit: None });
         id
     }
 

@@ -48,7 +48,7 @@ impl fmt::Display for Graph {
                 "b{}:{}{}",
                 id.0,
                 if block.is_loop { " loop" } else { "" },
-                if block.is_cold { " cold" } else { "" }
+                if block.is_cold() { " cold" } else { "" }
             )?;
             block.phis.iter().chain(&block.nodes).try_for_each(|&node| self.write_node(f, node))?;
             match &block.end {

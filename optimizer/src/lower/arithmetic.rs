@@ -23,14 +23,8 @@ impl Lowering<'_> {
             Op::FloatFunction(function) => self.float_function(function, left),
             Op::Min if is_int => self.builder.ins().smin(left, right),
             Op::Max if is_int => self.builder.ins().smax(left, right),
-            Op::Min | Op::Max => {
-                let best = if node.op == Op::Min {
-                    self.builder.ins().fmin(left, right)
-                } else {
-                    self.builder.ins().fmax(left, right)
-                };
-                self.purify(best)
-            }
+            Op::Min => self.builder.ins().fmin(left, right),
+            Op::Max => self.builder.ins().fmax(left, right),
             Op::CountLeadingZeros => self.builder.ins().clz(left),
             op => unreachable!("{op:?} is no arithmetic"),
         }
@@ -92,7 +86,14 @@ impl Lowering<'_> {
         let (result, overflows) = match op {
             BinaryOp::Add => self.builder.ins().sadd_overflow(left, right),
             BinaryOp::Sub => self.builder.ins().ssub_overflow(left, right),
-            BinaryOp::Mul => self.builder.ins().smul_overflow(left, right),
+            BinaryOp::Mul => {
+                // Unlike `smul_overflow`, this needs no particular registers, and its test fuses with the branch.
+                let [left, right] = [left, right].map(|int| self.builder.ins().sextend(clif::types::I64, int));
+                let wide = self.builder.ins().imul(left, right);
+                let product = self.builder.ins().ireduce(clif::types::I32, wide);
+                let widened = self.builder.ins().sextend(clif::types::I64, product);
+                (product, self.builder.ins().icmp(IntCC::NotEqual, wide, widened))
+            }
             BinaryOp::Shr => {
                 let result = self.builder.ins().ushr(left, right);
                 fail_if(self, IntCC::SignedLessThan, result, 0);

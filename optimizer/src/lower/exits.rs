@@ -13,7 +13,7 @@ use crate::ir::{Exit, NodeId, StateId};
 
 impl Lowering<'_> {
     /// A block that takes the exit, and reports `seen`.
-    pub(super) fn exit_edge(&mut self, exit: Exit, seen: Option<clif::Value>) -> clif::Block {
+    pub(super) fn exit_edge(&mut self, exit: Exit, seen: Option<NodeId>) -> clif::Block {
         let block = self.cold_block();
         self.exit_edges.push((block, exit, seen));
         block
@@ -46,7 +46,8 @@ impl Lowering<'_> {
             });
             self.exit_blocks.insert(exit.state, target);
             self.enter(block);
-            let arguments = [self.int32(exit.guard.0 as i32), seen.unwrap_or_else(|| self.word(Value::HOLE.bits()))];
+            let seen = seen.map(|seen| self.value(seen)).unwrap_or_else(|| self.word(Value::HOLE.bits()));
+            let arguments = [self.int32(exit.guard.0 as i32), seen];
             self.jump(target, &arguments);
         }
 

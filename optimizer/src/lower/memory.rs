@@ -117,11 +117,7 @@ impl Lowering<'_> {
             ElementKind::Uint8Array | ElementKind::Uint8ClampedArray | ElementKind::Uint16Array => {
                 self.builder.ins().uextend(I32, value)
             }
-            ElementKind::Float32Array => {
-                let double = self.builder.ins().fpromote(F64, value);
-                self.purify(double)
-            }
-            ElementKind::Float64Array => self.purify(value),
+            ElementKind::Float32Array => self.builder.ins().fpromote(F64, value),
             _ => value,
         }
     }

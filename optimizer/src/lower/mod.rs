@@ -13,11 +13,11 @@ mod values;
 use std::mem::offset_of;
 
 pub(crate) use calls::saving_stub;
-use cranelift_codegen::ir::condcodes::IntCC;
+use cranelift_codegen::ir::condcodes::{CondCode, IntCC};
 use cranelift_codegen::ir::types::{F64, I8, I32, I64};
 use cranelift_codegen::ir::{
-    self as clif, AbiParam, BlockArg, Function, InstBuilder, JumpTableData, MemFlagsData, StackSlot, StackSlotData,
-    StackSlotKind, Type,
+    self as clif, AbiParam, BlockArg, Function, InstBuilder, InstructionData, JumpTableData, MemFlagsData, StackSlot,
+    StackSlotData, StackSlotKind, Type,
 };
 use cranelift_codegen::isa::{CallConv, OwnedTargetIsa};
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext};
@@ -58,6 +58,10 @@ struct Lowering<'a> {
     is_used_as_value: Vec<bool>,
     blocks: Vec<clif::Block>,
     is_cold: bool,
+    /// How often blocks run, for their layout. A block without an entry is likelier than any of the graph's.
+    frequencies: FxHashMap<clif::Block, f32>,
+    /// For a double, whether it can be a NaN with any payload.
+    may_be_impure: Vec<bool>,
     entry_values: Vec<clif::Value>,
     /// An `ExitRecord`, whose values also hold the lists of calls.
     record: StackSlot,
@@ -66,7 +70,7 @@ struct Lowering<'a> {
     signatures: FxHashMap<clif::Signature, clif::SigRef>,
     exit_blocks: FxHashMap<StateId, clif::Block>,
     /// Cold blocks of one jump, which are filled at the end.
-    exit_edges: Vec<(clif::Block, crate::ir::Exit, Option<clif::Value>)>,
+    exit_edges: Vec<(clif::Block, crate::ir::Exit, Option<NodeId>)>,
     throw_block: Option<clif::Block>,
 }
 
@@ -105,7 +109,8 @@ pub(crate) fn lower(
         builder.create_sized_stack_slot(StackSlotData::new(StackSlotKind::ExplicitSlot, bytes as u32, 3))
     };
     let (record, stub_result) = (slot(size_of::<ExitRecord>()), slot(8));
-    let blocks = graph.blocks.iter().map(|_| builder.create_block()).collect();
+    let blocks: Vec<clif::Block> = graph.blocks.iter().map(|_| builder.create_block()).collect();
+    let frequencies = blocks.iter().copied().zip(graph.blocks.iter().map(|block| block.frequency)).collect();
     let mut lowering = Lowering {
         graph,
         builder,
@@ -116,6 +121,8 @@ pub(crate) fn lower(
         is_used_as_value: conditions::used_as_values(graph),
         blocks,
         is_cold: false,
+        frequencies,
+        may_be_impure: values::impure_doubles(graph),
         entry_values: Vec::new(),
         record,
         stub_result,
@@ -135,13 +142,16 @@ impl Lowering<'_> {
     fn lower_blocks(&mut self) {
         let graph = self.graph;
         for &block in &graph.order {
+            if graph[block].is_cold() {
+                self.builder.set_cold_block(self.blocks[block.index()]);
+            }
             for &phi in &graph[block].phis {
                 self.values[phi.index()] =
                     Some(self.builder.append_block_param(self.blocks[block.index()], type_of(graph[phi].rep)));
             }
         }
         for (position, &block) in graph.order.iter().enumerate() {
-            self.is_cold = graph[block].is_cold;
+            self.is_cold = graph[block].is_cold();
             self.enter(self.blocks[block.index()]);
             if position == 0 {
                 self.prologue();
@@ -216,7 +226,7 @@ impl Lowering<'_> {
             _ if node.rep == Rep::Bool => self.is_used_as_value[id.index()].then(|| self.materialize(id)),
             Op::Parameter(parameter) => Some(self.parameter(parameter)),
             Op::Guard(when) => {
-                let seen = node.inputs.get(1).map(|&seen| self.value(seen));
+                let seen = node.inputs.get(1).copied();
                 let (pass, fail) = (self.new_block(), self.exit_edge(node.exit.expect("a guard has an exit"), seen));
                 if when {
                     self.branch_on(node.inputs[0], pass, fail)
@@ -331,14 +341,42 @@ impl Lowering<'_> {
         self.builder.ins().jump(target, &arguments);
     }
 
+    fn likelihood(&self, block: clif::Block) -> f32 {
+        if self.builder.func.layout.is_cold(block) {
+            -1.0
+        } else {
+            self.frequencies.get(&block).copied().unwrap_or(f32::MAX)
+        }
+    }
+
+    /// Cranelift lays the second target out first, so that is where the likelier one goes.
     fn branch(&mut self, condition: clif::Value, if_true: clif::Block, if_false: clif::Block) {
-        self.builder.ins().brif(condition, if_true, &[], if_false, &[]);
+        if self.likelihood(if_true) > self.likelihood(if_false) && self.likelihood(if_false) >= 0.0 {
+            let inverse = self.invert(condition);
+            self.builder.ins().brif(inverse, if_false, &[], if_true, &[]);
+        } else {
+            self.builder.ins().brif(condition, if_true, &[], if_false, &[]);
+        }
+    }
+
+    fn invert(&mut self, condition: clif::Value) -> clif::Value {
+        let dfg = &self.builder.func.dfg;
+        match dfg.value_def(condition).inst().map(|inst| dfg.insts[inst]) {
+            Some(InstructionData::IntCompare { cond, args: [left, right], .. }) => {
+                self.builder.ins().icmp(cond.complement(), left, right)
+            }
+            Some(InstructionData::FloatCompare { cond, args: [left, right], .. }) if cfg!(target_arch = "x86_64") => {
+                self.builder.ins().fcmp(cond.complement(), left, right)
+            }
+            _ => self.builder.ins().icmp_imm_s(IntCC::Equal, condition, 0),
+        }
     }
 
     /// Goes to `target` if the condition equals `when`, and otherwise on in a new block.
     fn leave_if(&mut self, condition: clif::Value, when: bool, target: clif::Block) {
         let is_cold = self.builder.current_block().is_some_and(|block| self.builder.func.layout.is_cold(block));
         let next = if is_cold { self.cold_block() } else { self.new_block() };
+        self.frequencies.insert(next, f32::INFINITY);
         if when {
             self.branch(condition, target, next)
         } else {

@@ -8,7 +8,23 @@ use tackjs_runtime::{ElementKind, Value};
 
 use super::Lowering;
 use crate::helpers;
-use crate::ir::{Node, Op, Rep};
+use crate::ir::{Graph, Node, Op, Rep};
+
+/// For each node, whether it is a double that may carry the payload of a NaN from a buffer, which must not be boxed.
+pub(super) fn impure_doubles(graph: &Graph) -> Vec<bool> {
+    let mut is_impure = vec![false; graph.nodes.len()];
+    let doubles: Vec<_> = graph.nodes.iter().enumerate().filter(|(_, node)| node.rep == Rep::Float64).collect();
+    let mut has_changed = true;
+    while std::mem::take(&mut has_changed) {
+        for &(index, node) in &doubles {
+            let is_source = matches!(node.op, Op::LoadElement(_) | Op::Min | Op::Max);
+            if !is_impure[index] && (is_source || node.inputs.iter().any(|input| is_impure[input.index()])) {
+                (is_impure[index], has_changed) = (true, true);
+            }
+        }
+    }
+    is_impure
+}
 
 impl Lowering<'_> {
     pub(super) fn bits_of(&mut self, number: clif::Value) -> clif::Value {
@@ -24,7 +40,8 @@ impl Lowering<'_> {
         let (input, from) = (self.value(node.inputs[0]), &self.graph[node.inputs[0]]);
         match node.op {
             Op::Box if from.rep == Rep::Float64 => {
-                let bits = self.bits_of(input);
+                let number = if self.may_be_impure[node.inputs[0].index()] { self.purify(input) } else { input };
+                let bits = self.bits_of(number);
                 self.builder.ins().iadd_imm_s(bits, Value::DOUBLE_OFFSET as i64)
             }
             Op::Box => {
@@ -100,7 +117,7 @@ impl Lowering<'_> {
             rest -= group;
             let next = match node.exit {
                 _ if !rest.is_empty() => Some(self.new_block()),
-                Some(exit) => Some(self.exit_edge(exit, Some(value))),
+                Some(exit) => Some(self.exit_edge(exit, Some(node.inputs[0]))),
                 None => None,
             };
             if let Some((next, has_tag)) = next.zip(self.has_tag(value, group)) {

@@ -87,6 +87,7 @@ pub(super) fn result_range(op: BinaryOp, left: Range, right: Range) -> Option<Ra
     let shift = (right.low == right.high).then_some(right.low & 31);
     let all_ones = |range: Range| ((range.high + 1) as u64).next_power_of_two() as i64 - 1;
     match op {
+        BinaryOp::BitOr if right == Range::new(0, 0) => Some(left),
         BinaryOp::Add => Some(Range::new(left.low + right.low, left.high + right.high)),
         BinaryOp::Sub => Some(Range::new(left.low - right.high, left.high - right.low)),
         BinaryOp::Mul => [left.low * right.low, left.low * right.high, left.high * right.low, left.high * right.high]
@@ -139,15 +140,15 @@ fn arithmetic(graph: &mut Graph, facts: &impl Facts, node: &mut Node) -> Option<
     {
         return Some(graph.int32(result));
     }
-    let is_identity = match op {
-        BinaryOp::Add | BinaryOp::Sub | BinaryOp::BitOr | BinaryOp::BitXor | BinaryOp::Shl | BinaryOp::Sar => {
-            right == Range::new(0, 0)
-        }
-        BinaryOp::Shr => right == Range::new(0, 0) && !is_exact,
-        BinaryOp::Mul => right == Range::new(1, 1),
-        _ => false,
-    };
-    if is_identity {
+    if is_exact
+        && right == if op == BinaryOp::Mul { Range::new(1, 1) } else { Range::new(0, 0) }
+        && matches!(op, BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul)
+    {
+        return Some(node.inputs[0]);
+    }
+    // An `x | 0` that may let a checked sum wrap stays until truncation has seen it.
+    let can_overflow = |input: &Node| input.exit.is_some() || input.op == Op::UnboxInt32;
+    if op == BinaryOp::BitOr && right == Range::new(0, 0) && !can_overflow(&graph[node.inputs[0]]) {
         return Some(node.inputs[0]);
     }
     let result = result_range(op, left, right)?;

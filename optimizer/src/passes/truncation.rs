@@ -21,8 +21,9 @@ fn candidate(node: &Node) -> Option<BinaryOp> {
     }
 }
 
-/// For each node, a bound on its size if it is whole, were no overflow checked.
-fn bounds(graph: &Graph, nodes: &[NodeId]) -> Vec<f64> {
+/// For each node, whether its result is whole and exact as a double even if no overflow is checked.
+fn exact_results(graph: &Graph, nodes: &[NodeId]) -> Vec<bool> {
+    let mut stays_checked = vec![false; graph.nodes.len()];
     let constant =
         |id: NodeId| graph.value_of(id).and_then(|value| value.as_number()).filter(|number| number.fract() == 0.0);
     let initial = |(id, node): (u32, &Node)| match node.op {
@@ -45,14 +46,18 @@ fn bounds(graph: &Graph, nodes: &[NodeId]) -> Vec<f64> {
                 BinaryOp::Mul => left * right,
                 _ => left + right,
             };
+            // One that is too large keeps its check, and so gives an int32.
+            if graph[id].rep == Rep::Int32 && bounds[id.index()] >= MAX_EXACT {
+                (bounds[id.index()], stays_checked[id.index()]) = (magnitude(Range::INT32), true);
+            }
         }
     }
-    bounds
+    bounds.into_iter().zip(stays_checked).map(|(bound, stays_checked)| bound < MAX_EXACT && !stays_checked).collect()
 }
 
 pub(super) fn apply(graph: &mut Graph) {
     let nodes: Vec<NodeId> = graph.order.iter().flat_map(|&block| graph[block].nodes.iter().copied()).collect();
-    let bounds = bounds(graph, &nodes);
+    let is_exact = exact_results(graph, &nodes);
 
     let mut needs_exact = vec![false; graph.nodes.len()];
     let need_state = |needs_exact: &mut Vec<bool>, graph: &Graph, exit: crate::ir::Exit| {
@@ -77,7 +82,7 @@ pub(super) fn apply(graph: &mut Graph) {
     let mut wraps = vec![false; graph.nodes.len()];
     for &id in nodes.iter().rev() {
         let node = &graph[id];
-        wraps[id.index()] = candidate(node).is_some() && !needs_exact[id.index()] && bounds[id.index()] < MAX_EXACT;
+        wraps[id.index()] = candidate(node).is_some() && !needs_exact[id.index()] && is_exact[id.index()];
         let truncates = match node.op {
             Op::Exact(BinaryOp::Mul) => false,
             Op::Wrapping(_) | Op::TruncateFloat64 => true,
@@ -101,11 +106,22 @@ pub(super) fn apply(graph: &mut Graph) {
             let inputs = inputs
                 .map(|input| if graph[input].rep == Rep::Int32 { input } else { truncate_before(graph, id, input) });
             graph[id] = Node::new(Op::Wrapping(op), &inputs, Rep::Int32);
-        } else if graph[id].op == Op::TruncateFloat64 && graph[graph[id].inputs[0]].rep == Rep::Int32 {
+        } else if keeps_its_input(graph, id) {
             graph.replace(id, graph[id].inputs[0]);
         }
     }
     graph.apply_replacements();
+}
+
+/// Whether a node only truncates what is already an int32.
+fn keeps_its_input(graph: &Graph, id: NodeId) -> bool {
+    match (graph[id].op, &graph[id].inputs[..]) {
+        (Op::TruncateFloat64, &[input]) => graph[input].rep == Rep::Int32,
+        (Op::Wrapping(op), &[_, right]) => {
+            op != BinaryOp::Mul && op != BinaryOp::BitAnd && graph[right].op == Op::Constant(0)
+        }
+        _ => false,
+    }
 }
 
 /// An int32 with the low bits of a whole number, if there is one at hand; otherwise the number.
