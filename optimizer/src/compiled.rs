@@ -106,6 +106,10 @@ pub(crate) struct Compiled {
     pub(crate) should_leave: Cell<bool>,
     /// Cleared when an assumption breaks. Code on the stack reads this before it next relies on one.
     pub(crate) is_valid: Cell<bool>,
+    /// It was made because its function had narrowed, so it puts up with the outliers that were dropped.
+    pub(crate) tolerates_outliers: Cell<bool>,
+    /// When it was last left, until the interpreter is done with that exit.
+    pub(crate) exited_at: Cell<Option<Duration>>,
     /// No call can enter it any more.
     pub(crate) is_discarded: Cell<bool>,
     /// Exits that are running in the interpreter, and will return through the code.
@@ -127,6 +131,8 @@ impl Compiled {
             last_seen: Cell::default(),
             should_leave: Cell::new(false),
             is_valid: Cell::new(true),
+            tolerates_outliers: Cell::new(false),
+            exited_at: Cell::new(None),
             is_discarded: Cell::new(false),
             running_exits: Cell::new(0),
             exit_rate: RefCell::default(),

@@ -68,7 +68,9 @@ pub(crate) unsafe extern "C" fn deoptimize(
             true => unsafe { std::slice::from_raw_parts(head.entry_pointer.cast::<Value>(), head.argument_count) },
             false => &[],
         };
-        run_from(vm, || Ok((rebuild(vm, &frames, push(vm, &frames[0], arguments)?)?, None)))
+        let result = run_from(vm, || Ok((rebuild(vm, &frames, push(vm, &frames[0], arguments)?)?, None)));
+        Optimizer::of(vm).on_exit_done(compiled);
+        result
     };
     compiled.running_exits.set(compiled.running_exits.get() - 1);
     result.unwrap_or(Value::THROWN)

@@ -194,6 +194,7 @@ impl Optimizer {
         let (code, data, bytes) = (compiled.code, FunctionData::of(compiled.code), machine_code.bytes());
         if let Some(old) = data.installed_at(compiled.osr_pc) {
             self.retire(vm, &old);
+            compiled.tolerates_outliers.set(true);
             events::invalidated(&vm.stats, || code.place(old.osr_pc), || "a narrower version replaces it".into());
         }
         self.make_room(vm, bytes as u64);
@@ -287,6 +288,15 @@ impl Optimizer {
             return self.leaving.set(None);
         }
         let (now, site) = (self.now(), FunctionData::of(guard.code));
+        if compiled.osr_pc.is_some() {
+            // The next iteration comes straight back.
+            compiled.code.budget.set(0);
+        }
+        if compiled.tolerates_outliers.get() && !compiled.is_discarded.get() && !compiled.exit_rate.borrow().is_costly()
+        {
+            compiled.exited_at.set(Some(now));
+            return events::outlier(&vm.stats, || guard.code.place(Some(guard.pc)), guard.reason, mismatch);
+        }
         let version = Version { serial: compiled.serial, next_serial: self.next_serial.get() };
         let confidence = site.policy.borrow_mut().on_exit(guard.pc.0, guard.reason, version, now);
         events::deopt(&vm.stats, || guard.code.place(Some(guard.pc)), guard.reason, mismatch, confidence);
@@ -302,6 +312,14 @@ impl Optimizer {
             }
             drop(policy);
             self.discard(vm, compiled, &|| format!("its guards fail too often (last: {})", guard.reason));
+        }
+    }
+
+    /// The interpreter has run what an exit left to it.
+    pub(crate) fn on_exit_done(&self, compiled: &Compiled) {
+        if let Some(exited_at) = compiled.exited_at.take() {
+            let now = self.now();
+            compiled.exit_rate.borrow_mut().add_loss(now - exited_at, now);
         }
     }
 
@@ -331,7 +349,9 @@ impl Tiering for Optimizer {
 
     fn entry_at(&self, code: Gc<Code>, pc: Pc) -> Option<OsrEntry> {
         let data = code.tier.get().map(|_| FunctionData::of(code)).filter(|data| !data.epoch.borrow().is_in_window)?;
-        let entry = data.installed_at(Some(pc))?.machine_code.get()?.entry;
+        let compiled = data.installed_at(Some(pc))?;
+        self.on_exit_done(&compiled);
+        let entry = compiled.machine_code.get()?.entry;
         // SAFETY: code with an OSR point was compiled with that signature.
         Some(unsafe { std::mem::transmute::<usize, OsrEntry>(entry) })
     }

@@ -1,7 +1,8 @@
 //! The events that a runtime reports through `tracing`.
 //!
 //! Each has the target `tack::NAME`, an `event` field with its name, and a message that reads as a sentence. `ic`
-//! events are at level TRACE, `gc` events at DEBUG, and the others at INFO. Text is built only for a subscriber.
+//! events are at level TRACE, those that come steadily at DEBUG, and the others at INFO. Text is built only for a
+//! subscriber.
 
 use std::time::Duration;
 
@@ -109,6 +110,17 @@ pub fn deopt(
                 true => format!("guard failed ({reason}) in another copy: expected {expected}, saw {seen}"),
             }
         );
+    }
+}
+
+/// Re-specialized code met a case that it puts up with. This is a `deopt` event at level DEBUG.
+pub fn outlier(stats: &Stats, place: impl FnOnce() -> Place, reason: ExitReason, mismatch: impl FnOnce() -> Mismatch) {
+    stats.deopts.add(1);
+    if tracing::enabled!(target: "tack::deopt", tracing::Level::DEBUG) {
+        let (Mismatch { expected, seen }, confidence) = (mismatch(), 1.0);
+        report_at!(debug, DEBUG, "deopt", place, %reason, expected, seen, confidence, message = format!(
+            "left compiled code for an outlier ({reason}): expected {expected}, saw {seen}"
+        ));
     }
 }
 

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::time::Duration;
 
-use crate::thresholds::{EXIT_HALF_LIFE, MAX_RECENT_EXITS};
+use crate::thresholds::{EXIT_HALF_LIFE, LOST_TIME_HALF_LIFE, MAX_LOST_SHARE, MAX_RECENT_EXITS};
 
 /// Why compiled code went back to the interpreter.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -94,6 +94,9 @@ pub(crate) fn decayed(amount: f64, elapsed: Duration, half_life: Duration) -> f6
 pub struct ExitRate {
     recent: f64,
     last: Duration,
+    /// In seconds, as of `last_loss`.
+    lost: f64,
+    last_loss: Duration,
 }
 
 impl ExitRate {
@@ -102,5 +105,17 @@ impl ExitRate {
         self.recent = decayed(self.recent, now.saturating_sub(self.last), EXIT_HALF_LIFE) + 1.0;
         self.last = now;
         self.recent >= MAX_RECENT_EXITS
+    }
+
+    /// Counts the time that the interpreter took after an exit.
+    pub fn add_loss(&mut self, time: Duration, now: Duration) {
+        self.lost = decayed(self.lost, now.saturating_sub(self.last_loss), LOST_TIME_HALF_LIFE) + time.as_secs_f64();
+        self.last_loss = now;
+    }
+
+    /// Whether recent exits have taken more time than code for their cases would.
+    pub fn is_costly(&self) -> bool {
+        // The weights of all past moments add up to the half-life over ln 2.
+        self.lost > MAX_LOST_SHARE * LOST_TIME_HALF_LIFE.as_secs_f64() / std::f64::consts::LN_2
     }
 }

@@ -28,6 +28,10 @@ pub const CONFIDENCE_HALF_LIFE: Duration = Duration::from_secs(2);
 pub const MAX_RECENT_EXITS: f64 = 2.5;
 /// An exit counts half as much after this time.
 pub const EXIT_HALF_LIFE: Duration = Duration::from_millis(40);
+/// Re-specialized code is expected to meet outliers, so it is discarded only if its exits take this share of the time.
+pub const MAX_LOST_SHARE: f64 = 0.15;
+/// Time lost to an exit counts half as much after this time.
+pub const LOST_TIME_HALF_LIFE: Duration = Duration::from_millis(4);
 /// After this many discards for reaching code that had never run, cold code is compiled too.
 pub const MAX_COLD_DISCARDS: u8 = 4;
 

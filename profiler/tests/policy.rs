@@ -46,7 +46,7 @@ impl Model {
             None => {}
             Some((known, false)) if cases & !known != 0 => self.fail(cases),
             Some((known, has_fallback)) if self.now.as_millis().is_multiple_of(SAMPLE_INTERVAL.as_millis()) => {
-                self.sample(known.count_ones() + 2 * u32::from(has_fallback), cases);
+                self.sample(known.count_ones() + 2 * u32::from(has_fallback && known.count_ones() <= 4), cases);
             }
             Some(_) => {}
         }
@@ -208,4 +208,16 @@ fn only_dominant_cases_of_a_megamorphic_site_get_fast_paths() {
     assert_eq!(kept([('a', 1), ('b', 900), ('c', 30)], 50), "b");
     assert_eq!(kept([('a', 300), ('b', 300), ('c', 100)], 300), "");
     assert_eq!(kept([('a', 9), ('b', 0), ('c', 0)], 1), "", "ten uses are too few to tell");
+}
+
+#[test]
+fn outliers_are_put_up_with_until_they_take_real_time() {
+    let is_ever_costly = |loss_us: u64| {
+        let mut rate = ExitRate::default();
+        (0..10_000).any(|count| {
+            rate.add_loss(Duration::from_micros(loss_us), Duration::from_micros(200 * count));
+            rate.is_costly()
+        })
+    };
+    assert_eq!([is_ever_costly(10), is_ever_costly(100)], [false, true]);
 }

@@ -82,7 +82,7 @@ fn out_of_bounds() {
 
 #[test]
 fn second_closure() {
-    let definitions = "function make(n) { return function f() { return n; }; } const first = make(1)";
+    let definitions = "function make(n) { return function f() { return n; }; } const first = new Proxy(make(1), {})";
     assert_exit(&after(definitions, "first()", "make(2)()"), "second closure", "2");
 }
 
@@ -122,7 +122,7 @@ fn an_exit_rebuilds_inlined_frames_and_repeats_no_effect() {
     let definitions = "const log = { writes: 0 };
         function f(o) { log.writes++; return o.x; }
         class Box { constructor(o) { this.before = 1; this.value = f(o) + 1; } }
-        const holder = { get box() { return new Box(this.o); }, o: null };
+        const holder = new (class { o = null; get box() { return new Box(this.o); } })();
         function outer(o) { holder.o = o; return holder.box.value * 10; }";
     let run = after(definitions, "outer({ x: 1 })", "log.writes = 0; [outer({ y: 0, x: 4 }), log.writes]");
     assert_eq!(run.field("tier_up", "outer", "inlined"), ["3"]);

@@ -11,7 +11,7 @@ const READER: &str = "function f(o) { return o.x; } const first = { x: 1 }, seco
 
 #[test]
 fn a_hot_function_is_compiled_and_a_cold_one_is_not() {
-    let run = run("function f() { return 1; } function cold() { return 2; } hot(f) + cold()");
+    let run = run("function f() { return 1; } function cold() { return 2; } hot(new Proxy(f, {})) + cold()");
     assert_eq!(run.field("tier_up", "f", "osr"), ["false"]);
     assert_eq!(run.of("queued", "cold").count(), 0);
 }

@@ -3,12 +3,15 @@
 use std::collections::BTreeMap;
 use std::fmt::Debug;
 use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
-use tackjs::{Runtime, RuntimeBuilder, Stats};
+use tackjs::{Call, Runtime, RuntimeBuilder, Stats, Value};
+use tackjs_tests::Watchdog;
 use tracing::field::{Field, Visit};
 use tracing_subscriber::layer::{Context, Layer, SubscriberExt};
 
-/// Gives scripts `hot(f)`, which calls `f` until it has been compiled, and is never compiled itself.
+/// Gives scripts `hot(f)`, which calls `f` until it has been compiled, and is never compiled itself. Scripts
+/// also get `stat(name)`.
 const PRELUDE: &str = "function hot(f) { let last; Array(2000).fill(0).sort(() => void (last = f())); return last; }";
 
 #[derive(Clone, Debug, Default)]
@@ -66,16 +69,27 @@ fn evaluate(builder: RuntimeBuilder, script: &str) -> (String, Stats) {
     let runtime = builder.build();
     let context = runtime.context();
     context.install_shell(|_| ()).unwrap();
+    let stat = |call: &Call<'_>| {
+        let name = call.argument(0).to_string(call.context())?;
+        Ok(Value::from(call.context().runtime().stats().get(&name).expect("the counter exists") as f64))
+    };
+    context.define_function("stat", stat).unwrap();
+    // Only there so that waiting for an event that never comes fails with a name.
+    let _watchdog = Watchdog::start(runtime.interrupt_handle(), Duration::from_secs(120));
     context.eval("prelude.js", PRELUDE).unwrap();
     let value = context.eval("test.js", script).unwrap_or_else(|error| panic!("{error}\n{}", error.stack()));
     (value.to_string(&context).unwrap(), runtime.stats())
 }
 
-pub fn run_with(builder: RuntimeBuilder, script: &str) -> Run {
+pub fn record(builder: RuntimeBuilder, script: &str) -> Run {
     let events = Arc::default();
     let subscriber = tracing_subscriber::registry().with(Recorder(Arc::clone(&events)));
     let (result, stats) = tracing::subscriber::with_default(subscriber, || evaluate(builder, script));
-    let run = Run { result, events: std::mem::take(&mut events.lock().unwrap()), stats };
+    Run { result, events: std::mem::take(&mut events.lock().unwrap()), stats }
+}
+
+pub fn run_with(builder: RuntimeBuilder, script: &str) -> Run {
+    let run = record(builder, script);
     assert_eq!(run.result, evaluate(Runtime::builder().jit(false), script).0, "the tiers disagree");
     assert_eq!(run.stat("compiles_failed"), 0);
     run
