@@ -41,6 +41,8 @@ fn join_with(
     convert: impl Fn(Value) -> JsResult<JsString>,
 ) -> JsResult<Value> {
     let Some(_visit) = Visit::begin(vm, source.object) else { return Ok(vm.string("").into()) };
+    let separators = usize::try_from(source.length.saturating_sub(1)).unwrap_or(usize::MAX);
+    vm.check_string_length(separators.saturating_mul(separator.len()))?;
     let unit = (separator.len() == 1).then(|| separator.view(vm).at(0));
     let mut text = StringBuilder::with_capacity(source.length.min(1 << 16) as usize * (4 + separator.len().min(4)));
     for index in 0..source.length {

@@ -73,7 +73,7 @@ pub(super) fn for_each_enumerable(
 #[inline]
 fn list_properties(vm: &Vm, value: Value, item: impl Fn(PropertyKey, Value) -> Value) -> JsResult<Value> {
     let object = value.to_object(vm)?;
-    let mut items = ValueList::with_capacity(vm, object.shape(vm).slot_count() as usize);
+    let mut items = ValueList::with_capacity(vm, object.shape(vm).property_count_bound());
     for_each_enumerable(vm, object, Keys::Strings, |key, value| {
         items.push(vm, item(key, value));
         Ok(())
@@ -112,7 +112,7 @@ pub(super) fn keys(vm: &Vm, args: &Arguments<'_>) -> JsResult<Value> {
     if let Some(keys) = object.cached_enumerable_keys(vm) {
         return Ok(Array::new(vm, keys).object().into());
     }
-    let mut keys = ValueList::with_capacity(vm, object.shape(vm).slot_count() as usize);
+    let mut keys = ValueList::with_capacity(vm, object.shape(vm).property_count_bound());
     if let Some(shape) = telling_shape(vm, object) {
         let properties = shape.properties();
         let enumerable = properties.iter().filter(|property| property.flags.contains(PropertyFlags::ENUMERABLE));

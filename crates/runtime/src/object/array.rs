@@ -206,6 +206,10 @@ impl Array {
         if length <= self.0.capacity.get() as usize { Ok(()) } else { self.grow(vm, length) }
     }
 
+    pub(super) fn capacity(self) -> u32 {
+        self.0.capacity.get()
+    }
+
     /// Throws if no dense array can be this long.
     #[inline]
     pub fn check_dense_len(vm: &Vm, length: usize) -> JsResult<()> {
@@ -285,7 +289,7 @@ impl Array {
 
     /// Lengthens the array to cover an index, which the caller then writes, unless that would make it sparse.
     pub fn extend_densely(self, vm: &Vm, index: u32) -> JsResult<bool> {
-        if !super::elements::stays_dense(self.length(), index) {
+        if !self.object().stays_dense(index) {
             return Ok(false);
         }
         self.reserve(vm, index as usize + 1)?;

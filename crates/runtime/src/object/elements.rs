@@ -4,6 +4,8 @@
 //! and a change of kind writes one byte. While `Vm::dense_chains` is valid, nothing on the prototype chain of an
 //! object with dense elements has an indexed property, so a hole reads as undefined and can simply be filled.
 
+use std::cell::Cell;
+
 use rustc_hash::FxHashMap;
 use tackjs_heap::{Gc, Tracer};
 
@@ -15,10 +17,10 @@ use crate::{JsResult, PropertyKey, Value, Vm, record_class};
 /// How far past the end of a dense store a write may land and keep it dense.
 const MAX_GAP: u32 = 1024;
 
-/// Whether dense elements of this length can take a write at the index.
-pub(super) fn stays_dense(len: u32, index: u32) -> bool {
-    index <= len.saturating_add(MAX_GAP.max(len / 2)) && index < super::Array::MAX_DENSE_LEN
-}
+/// A shorter dense store may grow however many holes it has.
+const MAX_HOLLOW_LEN: u32 = 1 << 15;
+/// A longer one grows only if it has one element in this many slots.
+const MAX_SLOTS_PER_ELEMENT: usize = 16;
 
 /// How an object keeps its indexed properties. It is in the object's header, so a guard is one comparison.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -93,9 +95,10 @@ impl ElementKind {
 }
 
 /// The elements of kind `Sparse`.
-#[derive(Default)]
 pub(super) struct Sparse {
     pub(super) entries: GcRefCell<FxHashMap<u32, OwnProperty>>,
+    /// The count at which the elements may next become dense. It doubles, which keeps the cost of the tests linear.
+    next_review: Cell<usize>,
 }
 record_class!(Sparse);
 
@@ -198,16 +201,29 @@ impl Object {
         if let Some(array) = self.as_array() {
             array.cover(index);
         }
-        // Testing at each doubling keeps the cost linear.
-        if count.is_some_and(|count| count >= 32 && count.is_power_of_two()) {
+        if count == Some(sparse.next_review.get()) {
+            sparse.next_review.update(|count| count * 2);
             self.make_dense_if_full(vm, sparse)?;
         }
         Ok(())
     }
 
+    /// Whether the dense elements can take a write at the index. Holes are counted only when the store has to grow.
+    pub(super) fn stays_dense(self, index: u32) -> bool {
+        let elements = self.dense_elements();
+        let len = elements.len() as u32;
+        let is_hollow =
+            || elements.iter().filter(|value| !value.is_hole()).count() * MAX_SLOTS_PER_ELEMENT < elements.len();
+        // Appending to an array makes no hole.
+        let room = self.as_dense_array().map_or(len, |array| array.capacity().max(len + 1));
+        index <= len.saturating_add(MAX_GAP.max(len / 2))
+            && index < super::Array::MAX_DENSE_LEN
+            && (index < room || len <= MAX_HOLLOW_LEN || !is_hollow())
+    }
+
     fn put_dense(self, vm: &Vm, index: u32, value: Value) -> JsResult<bool> {
         let len = self.dense_elements().len() as u32;
-        if !stays_dense(len, index) {
+        if !self.stays_dense(index) {
             return Ok(false);
         }
         if let Some(array) = self.as_writable_array() {
@@ -260,8 +276,10 @@ impl Object {
     pub(super) fn make_sparse(self, vm: &Vm) -> Record<Sparse> {
         self.sparse().unwrap_or_else(|| {
             let indexes = 0..self.dense_elements().len() as u32;
-            let entries = indexes.filter_map(|index| Some((index, self.own_element(index)?))).collect();
-            let sparse = Record::new(vm, Sparse { entries: GcRefCell::new(entries) });
+            let entries: FxHashMap<_, _> =
+                indexes.filter_map(|index| Some((index, self.own_element(index)?))).collect();
+            let next_review = Cell::new((entries.len() + 1).next_power_of_two().max(32));
+            let sparse = Record::new(vm, Sparse { entries: GcRefCell::new(entries), next_review });
             self.as_dense_array().inspect(|array| array.drop_store());
             self.set_side_store(vm, ElementKind::Sparse, sparse.to_value());
             sparse
@@ -270,7 +288,12 @@ impl Object {
 
     pub(super) fn remove_element(self, vm: &Vm, index: u32) {
         if let Some(sparse) = self.sparse() {
-            sparse.entries.borrow_to_remove().remove(&index);
+            let mut entries = sparse.entries.borrow_to_remove();
+            entries.remove(&index);
+            // Listing the keys takes time in the capacity.
+            if entries.capacity() / 8 > entries.len().max(8) {
+                entries.shrink_to_fit();
+            }
         } else if let Some(array) = self.as_dense_array() {
             array.write(vm, index, Value::HOLE);
         } else if let Some(store) = self.indexed_store() {

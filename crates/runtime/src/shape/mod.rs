@@ -197,6 +197,11 @@ impl Shape {
         self.table.borrow().live(self.visible_entries()).collect()
     }
 
+    /// At least the number of properties and at most twice that. The slots of a dictionary can be far more.
+    pub fn property_count_bound(&self) -> usize {
+        self.table.borrow().entries().len().min(self.visible_entries())
+    }
+
     /// The property at this position of a shared shape.
     #[inline]
     pub fn property_at(&self, position: u32) -> Option<Property> {
