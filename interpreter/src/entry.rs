@@ -61,11 +61,11 @@ pub(crate) fn visit_loop(vm: &Vm, frame: FramePtr, header: Pc) -> JsResult<Optio
     visit_point(vm, frame, header, frame.head().has_reported || runs_once)
 }
 
-/// Runs the frames that `push` makes until the first of them returns, and pops them.
+/// Runs the frames that `push` makes until the first of them returns, and pops them. `push` checks the native stack.
 #[inline(always)]
 pub fn run_from(vm: &Vm, push: impl FnOnce() -> JsResult<(FramePtr, Option<OsrEntry>)>) -> JsResult<Value> {
     let (top, caller) = (vm.stack.top.get(), vm.top_frame());
-    let result = vm.check_stack().and_then(|()| push()).and_then(|(frame, compiled)| run(vm, frame, compiled));
+    let result = push().and_then(|(frame, compiled)| run(vm, frame, compiled));
     vm.stack.top.set(top);
     // SAFETY: the caller's frame is still running.
     unsafe { vm.set_top_frame(caller) };
@@ -89,6 +89,7 @@ pub unsafe extern "C" fn interpret(
         unsafe { (Gc::from_address(callee.bits() as usize), std::slice::from_raw_parts(arguments, count)) };
     let result = match if charge_call(vm, callee) { Ok(true) } else { prepare_call(vm, callee) } {
         Ok(true) => run_from(vm, || {
+            vm.check_stack()?;
             Ok((FramePtr::push(vm, Activation { callee, this, new_target }, arguments.iter().copied())?, None))
         }),
         Ok(false) => callee.invoke(vm, this, arguments, new_target),
@@ -107,6 +108,7 @@ pub fn resume(vm: &Vm, coroutine: Record<Coroutine>, sent: Value) -> JsResult<Va
     };
     let pc = Pc(suspended_at.0 + suspend.size() as u32);
     run_from(vm, || {
+        vm.check_stack()?;
         let activation = Activation { callee, this: Value::UNDEFINED, new_target: Value::UNDEFINED };
         let frame = FramePtr::push(vm, activation, std::iter::empty())?;
         frame.registers().copy_from_slice(coroutine.registers.as_slice());

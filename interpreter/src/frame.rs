@@ -2,10 +2,15 @@
 
 use tackjs_bytecode::{ConstantId, Out, Pc, Reg, RegList};
 use tackjs_runtime::frames::InterpreterFrame;
+use tackjs_runtime::gc::stack_pointer;
 use tackjs_runtime::{Closure, Code, Gc, JsResult, PropertyKey, Value, Vm};
 
 /// Every frame leaves this many words free, so that an instruction can gather a register list without a check.
 const SCRATCH_WORDS: usize = 256;
+
+/// A call that compiled code has begun must get its frame back even near the end of either stack, or its handlers
+/// would be skipped. Other frames leave this many words of both stacks for that.
+const EXIT_WORDS: usize = 2048;
 
 /// What a call passes, besides its arguments.
 #[derive(Clone, Copy)]
@@ -36,12 +41,30 @@ impl FramePtr {
         activation: Activation,
         arguments: impl ExactSizeIterator<Item = Value> + Clone,
     ) -> JsResult<FramePtr> {
+        FramePtr::push_leaving(SCRATCH_WORDS + EXIT_WORDS, vm, activation, arguments)
+    }
+
+    /// Like `push`, for a call that has run as compiled code so far. This checks the native stack too.
+    pub fn push_for_exit(vm: &Vm, activation: Activation, arguments: &[Value]) -> JsResult<FramePtr> {
+        if stack_pointer() + EXIT_WORDS * size_of::<Value>() < vm.stack_limit() {
+            return Err(vm.stack_overflow());
+        }
+        FramePtr::push_leaving(SCRATCH_WORDS, vm, activation, arguments.iter().copied())
+    }
+
+    #[inline(always)]
+    fn push_leaving(
+        free_words: usize,
+        vm: &Vm,
+        activation: Activation,
+        arguments: impl ExactSizeIterator<Item = Value> + Clone,
+    ) -> JsResult<FramePtr> {
         let Activation { callee, this, new_target } = activation;
         let (code, base) = (callee.code, vm.stack.top.get());
         let kept = if code.reads_arguments.get() { arguments.len() } else { 0 };
         let frame = FramePtr(base.wrapping_add(kept + InterpreterFrame::WORDS));
         let top = frame.0.wrapping_add(code.register_count());
-        if top.wrapping_add(SCRATCH_WORDS) > vm.stack.end {
+        if top.wrapping_add(free_words) > vm.stack.end {
             return Err(vm.stack_overflow());
         }
         // SAFETY: everything from `base` to `top` is free stack, and the frame is linked only once it is whole.

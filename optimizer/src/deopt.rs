@@ -110,7 +110,7 @@ unsafe fn read_frames(compiled: &Compiled, record: *const ExitRecord, state: Sta
 fn push(vm: &Vm, saved: &SavedFrame<'_>, arguments: &[Value]) -> JsResult<FramePtr> {
     let callee = saved.values[0].downcast::<Closure>().expect("a frame state starts with its callee");
     let activation = Activation { callee, this: Value::UNDEFINED, new_target: Value::UNDEFINED };
-    let frame = FramePtr::push(vm, activation, arguments.iter().copied())?;
+    let frame = FramePtr::push_for_exit(vm, activation, arguments)?;
     frame.head().is_construct = saved.layout.is_construct;
     Ok(frame)
 }

@@ -15,7 +15,7 @@ pub use field::{AsCell, Field, GcRefCell};
 pub use record::{Record, RecordClass, RecordData};
 pub use root::Root;
 pub(crate) use root::Roots;
-pub use tackjs_heap::{Allocator, CellPtr, Gc, Header, SizeClass, Tracer};
+pub use tackjs_heap::{Allocator, CellPtr, Gc, Header, SizeClass, Tracer, stack_pointer};
 pub use trace::Trace;
 pub use value_array::{ValueArray, ValueList};
 
