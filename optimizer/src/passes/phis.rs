@@ -135,6 +135,11 @@ fn convert(graph: &mut Graph, block: BlockId, index: usize, input: NodeId, rep: 
 
 /// Turns "is an int32" of a boxed double, and the unboxing that it guards, into an exact conversion.
 fn accept_whole_doubles(graph: &mut Graph) {
+    // The guard may be all that keeps a double out of an array of int32s.
+    let mut is_element = vec![false; graph.nodes.len()];
+    for node in graph.nodes.iter().filter(|node| matches!(node.op, Op::StoreElement(_))) {
+        is_element[node.inputs[2].index()] = true;
+    }
     for block in graph.order.clone() {
         let nodes = graph[block].nodes.clone();
         for pair in nodes.windows(2) {
@@ -142,7 +147,7 @@ fn accept_whole_doubles(graph: &mut Graph) {
             if graph[guard].op == Op::Guard(true) && graph[unbox].op == Op::UnboxInt32 {
                 let (boxed, test) = (graph[unbox].inputs[0], &graph[graph[guard].inputs[0]]);
                 let tests_it = matches!(test.op, Op::IsType { types: TypeSet::INT32, .. }) && test.inputs[0] == boxed;
-                if tests_it && graph[graph.unboxed(boxed)].rep == Rep::Float64 {
+                if tests_it && !is_element[boxed.index()] && graph[graph.unboxed(boxed)].rep == Rep::Float64 {
                     graph[unbox] = Node {
                         exit: graph[guard].exit,
                         ..Node::new(Op::ExactInt32, &[graph.unboxed(boxed)], Rep::Int32)
