@@ -284,6 +284,7 @@ impl Builder<'_> {
         )?;
         let (key, low) = (self.boxed(key), self.graph.int32(table.low));
         let key = self.emit(Op::UnboxInt32, &[key], Rep::Int32);
+        self.graph.relied_on.push(key);
         let index = self.emit(Op::Wrapping(BinaryOp::Sub), &[key, low], Rep::Int32);
 
         // Outcome zero is the default, which the terminator lists last.

@@ -179,6 +179,8 @@ pub struct Graph {
     /// The reachable blocks. Each comes after its predecessors, but for back edges.
     pub order: Vec<BlockId>,
     pub states: Vec<FrameState>,
+    /// Int32s that must not wrap around, though no use in the graph shows it.
+    pub relied_on: Vec<NodeId>,
     constants: FxHashMap<(u64, Rep), NodeId>,
     /// What each node has been replaced by, or itself.
     replacements: Vec<NodeId>,
@@ -186,8 +188,8 @@ pub struct Graph {
 
 impl Graph {
     pub fn new(signature: Signature) -> Graph {
-        let (nodes, blocks, order, states, constants, replacements) = Default::default();
-        Graph { signature, nodes, blocks, order, states, constants, replacements }
+        let (nodes, blocks, order, states, relied_on, constants, replacements) = Default::default();
+        Graph { signature, nodes, blocks, order, states, relied_on, constants, replacements }
     }
 
     /// Adds a node that is in no block yet.

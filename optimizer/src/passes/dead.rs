@@ -25,6 +25,7 @@ pub(super) fn eliminate(graph: &mut Graph) {
         graph.order.clone().into_iter().filter_map(|block| graph[block].end.input_mut().copied()).collect();
     let (is_live, is_state_live) = (vec![false; graph.nodes.len()], vec![false; graph.states.len()]);
     let mut marking = Marking { graph, is_live, is_state_live, pending: ends };
+    marking.pending.extend(graph.relied_on.iter().map(|&id| graph.resolve(id)));
     // A write to a new cell matters only if something else needs the cell.
     let mut writes: FxHashMap<NodeId, Vec<NodeId>> = FxHashMap::default();
     for &block in &graph.order {

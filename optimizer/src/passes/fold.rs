@@ -38,6 +38,16 @@ pub(crate) fn simplify(graph: &mut Graph, facts: &impl Facts, node: &mut Node) -
         let found = conversion(graph, facts, node)
             .or_else(|| arithmetic(graph, facts, node))
             .or_else(|| condition(graph, facts, node));
+        if found.is_some_and(|found| graph.is_constant(found)) {
+            // The answer may rest on ranges that hold only while overflow is checked.
+            for &input in &node.inputs {
+                if matches!(graph[input].op, Op::Exact(_) | Op::Wrapping(_) | Op::Max | Op::Phi)
+                    && graph[input].rep == Rep::Int32
+                {
+                    graph.relied_on.push(input);
+                }
+            }
+        }
         if found.is_some() || node.op == before {
             return found;
         }
@@ -115,6 +125,11 @@ pub(super) fn result_range(op: BinaryOp, left: Range, right: Range) -> Option<Ra
     }
 }
 
+/// Whether a node has an overflow check that truncation can remove.
+pub(super) fn may_wrap(node: &Node) -> bool {
+    matches!(node.op, Op::Exact(BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul)) && node.exit.is_some()
+}
+
 fn arithmetic(graph: &mut Graph, facts: &impl Facts, node: &mut Node) -> Option<NodeId> {
     let (op, is_exact) = match node.op {
         Op::Wrapping(op) => (op, false),
@@ -129,7 +144,9 @@ fn arithmetic(graph: &mut Graph, facts: &impl Facts, node: &mut Node) -> Option<
         }
         _ => return None,
     };
-    let (left, right) = (facts.range(graph, node.inputs[0]), facts.range(graph, node.inputs[1]));
+    // Truncation may yet let a checked operand of a wrapping operator overflow.
+    let range_of = |id: NodeId| if !is_exact && may_wrap(&graph[id]) { Range::INT32 } else { facts.range(graph, id) };
+    let (left, right) = (range_of(node.inputs[0]), range_of(node.inputs[1]));
     // An empty range belongs to code that never runs.
     if left.low > left.high || right.low > right.high {
         return None;

@@ -4,7 +4,7 @@
 
 use tackjs_runtime::ops::{BinaryOp, double_to_int32};
 
-use super::fold::result_range;
+use super::fold::{may_wrap, result_range};
 use crate::ir::{Graph, Node, NodeId, Op, Range, Rep, Terminator};
 
 const MAX_EXACT: f64 = (1u64 << 53) as f64;
@@ -16,7 +16,7 @@ fn magnitude(range: Range) -> f64 {
 fn candidate(node: &Node) -> Option<BinaryOp> {
     match node.op {
         Op::Float(op @ (BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul)) => Some(op),
-        Op::Exact(op @ (BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul)) if node.exit.is_some() => Some(op),
+        Op::Exact(op) if may_wrap(node) => Some(op),
         _ => None,
     }
 }
@@ -60,6 +60,7 @@ pub(super) fn apply(graph: &mut Graph) {
     let is_exact = exact_results(graph, &nodes);
 
     let mut needs_exact = vec![false; graph.nodes.len()];
+    graph.relied_on.iter().for_each(|&id| needs_exact[graph.resolve(id).index()] = true);
     let need_state = |needs_exact: &mut Vec<bool>, graph: &Graph, exit: crate::ir::Exit| {
         graph
             .state_chain(exit.state)
@@ -110,6 +111,7 @@ pub(super) fn apply(graph: &mut Graph) {
             graph.replace(id, graph[id].inputs[0]);
         }
     }
+    graph.relied_on.clear();
     graph.apply_replacements();
 }
 
