@@ -106,7 +106,7 @@ pub(crate) struct Compiled {
     pub(crate) should_leave: Cell<bool>,
     /// Cleared when an assumption breaks. Code on the stack reads this before it next relies on one.
     pub(crate) is_valid: Cell<bool>,
-    /// It was made because its function had narrowed, so it puts up with the outliers that were dropped.
+    /// Its feedback has been narrowed, so it puts up with the outliers that were dropped.
     pub(crate) tolerates_outliers: Cell<bool>,
     /// When it was last left, until the interpreter is done with that exit.
     pub(crate) exited_at: Cell<Option<Duration>>,

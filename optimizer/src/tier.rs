@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 use rustc_hash::{FxHashMap, FxHashSet};
 use tackjs_bytecode::Pc;
 use tackjs_profiler::events::{self, Mismatch};
-use tackjs_profiler::thresholds::HOT_BUDGET;
+use tackjs_profiler::thresholds::{HOT_BUDGET, MAX_QUEUED_JOBS};
 use tackjs_profiler::{Decision, ExitReason, FunctionPolicy, Version};
 use tackjs_runtime::frames::OsrEntry;
 use tackjs_runtime::function::Entry;
@@ -123,7 +123,10 @@ impl Optimizer {
             return;
         }
         let decision = data.policy.borrow_mut().on_hot(code.bytecode().code().len(), vm.options.eager_tiering);
-        if let Decision::Compile { priority } = decision {
+        // Behind a long queue a snapshot would only go out of date. The hottest functions ask again soonest.
+        if let Decision::Compile { priority } = decision
+            && self.queued.borrow().len() < MAX_QUEUED_JOBS
+        {
             let reason = if osr_pc.is_some() { "a long-running loop" } else { "many calls or iterations" };
             self.compile(vm, code, Some(callee), osr_pc, reason, priority);
         }
@@ -194,9 +197,10 @@ impl Optimizer {
         let (code, data, bytes) = (compiled.code, FunctionData::of(compiled.code), machine_code.bytes());
         if let Some(old) = data.installed_at(compiled.osr_pc) {
             self.retire(vm, &old);
-            compiled.tolerates_outliers.set(true);
             events::invalidated(&vm.stats, || code.place(old.osr_pc), || "a narrower version replaces it".into());
         }
+        let has_narrowed = |&code: &Gc<Code>| FunctionData::of(code).epoch.borrow().has_dropped_cases();
+        compiled.tolerates_outliers.set(compiled.tables().functions.iter().any(has_narrowed));
         self.make_room(vm, bytes as u64);
         compiled.machine_code.get_or_init(|| machine_code);
         compiled.last_seen.set(self.now());

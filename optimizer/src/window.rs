@@ -42,6 +42,10 @@ pub(crate) struct Epoch {
 }
 
 impl Epoch {
+    pub(crate) fn has_dropped_cases(&self) -> bool {
+        !self.dropped.is_empty()
+    }
+
     /// Whether a site has now met a case that it had dropped. Each is reported once.
     pub(crate) fn take_regret(&mut self, code: Gc<Code>, pc: Pc) -> bool {
         let cases =

@@ -12,6 +12,8 @@ pub const HOT_BUDGET: i32 = 1_000;
 pub const HOT_REPORTS: u32 = 3;
 /// A function waits one more report for each this many bytes, since compile time grows with size.
 pub const BYTES_PER_REPORT: usize = 400;
+/// The most jobs that one runtime has in the compile queue.
+pub const MAX_QUEUED_JOBS: usize = 12;
 /// A larger function stays in the interpreter.
 pub const MAX_COMPILED_BYTES: usize = 200_000;
 

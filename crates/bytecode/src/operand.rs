@@ -186,6 +186,7 @@ pub struct RegList<'a>(pub &'a [[u8; 2]]);
 
 impl<'a> RegList<'a> {
     /// The form in which a list holds one register.
+    #[inline]
     pub const fn entry(reg: Reg) -> [u8; 2] {
         reg.0.to_ne_bytes()
     }
@@ -202,7 +203,10 @@ impl<'a> RegList<'a> {
 
     #[inline(always)]
     pub fn iter(self) -> impl ExactSizeIterator<Item = Reg> + Clone + 'a {
-        self.0.iter().map(|bytes| Reg(u16::from_ne_bytes(*bytes)))
+        self.0.iter().map(
+            #[inline(always)]
+            |bytes| Reg(u16::from_ne_bytes(*bytes)),
+        )
     }
 }
 
