@@ -142,10 +142,7 @@ fn mismatch(vm: &Vm, guard: &Guard, seen: Value) -> Mismatch {
             let shapes: Vec<String> = shapes.iter().map(|&shape| vm.describe_shape(shape)).collect();
             (shapes.join(" or "), vm.describe_shape(seen.shape_id()))
         }
-        Expected::Types(types) => (
-            types.to_string(),
-            (!seen.is_hole()).then(|| seen.type_set()).unwrap_or(!*types & TypeSet::NUMBER).to_string(),
-        ),
+        Expected::Types(types) => (types.to_string(), seen.type_set().to_string()),
         Expected::Value(value) => (describe(*value), describe(seen)),
         Expected::Text(text) if seen.is_hole() => ((*text).into(), guard.reason.unseen_cause().into()),
         Expected::Text(text) => ((*text).into(), describe(seen)),

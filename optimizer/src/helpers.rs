@@ -132,14 +132,23 @@ helpers! {
     Nothing throws fn throw(vm, value: Value, code: Gc<Code>, pc: u32) { Err::<Value, _>(vm.throw_at(value, code, Pc(pc)))? }
     Nothing throws fn rethrow(vm, value: Value) { Err::<Value, _>(vm.throw(value))? }
     Nothing throws fn catch(vm) { vm.catch(Thrown::pending())? }
-    Nothing total fn suspend(vm, generator: Value, pc: u32; registers) { done(Coroutine::of(generator).suspend(vm, Pc(pc), registers)) }
+    Nothing total fn suspend(vm, generator: Value, pc: u32; registers) {
+        Coroutine::of(generator).suspend(vm, Pc(pc), registers);
+        Value::UNDEFINED
+    }
     Nothing total fn resume_mode(_, generator: Value) { Coroutine::of(generator).mode.get() as i32 }
 
     Nothing throws fn check_stack(vm) { done(vm.check_stack_and_poll()?) }
     /// Says whether the loop should exit.
     Nothing throws fn poll(vm, compiled: &Compiled) { vm.poll().map(|()| compiled.should_leave.get())? }
-    Nothing total fn refill(vm, class: SizeClass) { done(vm.refill(class)) }
-    Nothing total fn barrier(vm, owner: CellPtr, slot: usize) { done(vm.heap.barrier_slots(owner, slot..slot + 8)) }
+    Nothing total fn refill(vm, class: SizeClass) {
+        vm.refill(class);
+        Value::UNDEFINED
+    }
+    Nothing total fn barrier(vm, owner: CellPtr, slot: usize) {
+        vm.heap.barrier_slots(owner, slot..slot + 8);
+        Value::UNDEFINED
+    }
 }
 
 /// Stands in for the entry of a callee that is no closure.

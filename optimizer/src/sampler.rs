@@ -3,20 +3,19 @@
 
 use std::sync::atomic::Ordering;
 use std::sync::{OnceLock, Weak};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use crossbeam_channel::{Sender, unbounded};
-use tackjs_profiler::thresholds::SAMPLE_INTERVAL;
 
 use crate::pool::Mailbox;
 
-/// Has the runtime poll, with a sample due, one interval from now.
-pub(crate) fn request_tick(mailbox: Weak<Mailbox>) {
+/// Has the runtime poll, with a sample due, after about this delay.
+pub(crate) fn request_tick(mailbox: Weak<Mailbox>, delay: Duration) {
     static REQUESTS: OnceLock<Sender<(Instant, Weak<Mailbox>)>> = OnceLock::new();
     let requests = REQUESTS.get_or_init(|| {
         let (sender, receiver) = unbounded::<(Instant, Weak<Mailbox>)>();
         let tick = move || {
-            // Every delay is the same, so requests arrive in the order that they are due.
+            // The delays are short and alike, so requests can be served in the order that they arrive.
             for (due, mailbox) in receiver {
                 std::thread::sleep(due.saturating_duration_since(Instant::now()));
                 if let Some(mailbox) = mailbox.upgrade() {
@@ -29,5 +28,5 @@ pub(crate) fn request_tick(mailbox: Weak<Mailbox>) {
         _ = std::thread::Builder::new().name("tack-sampler".into()).stack_size(64 << 10).spawn(tick);
         sender
     });
-    _ = requests.send((Instant::now() + SAMPLE_INTERVAL, mailbox));
+    _ = requests.send((Instant::now() + delay, mailbox));
 }

@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 use rustc_hash::{FxHashMap, FxHashSet};
 use tackjs_bytecode::Pc;
 use tackjs_profiler::events::{self, Mismatch};
-use tackjs_profiler::thresholds::{HOT_BUDGET, MAX_QUEUED_JOBS};
+use tackjs_profiler::thresholds::{ALERT_SAMPLE_INTERVAL, HOT_BUDGET, MAX_QUEUED_JOBS, SAMPLE_INTERVAL};
 use tackjs_profiler::{Decision, ExitReason, FunctionPolicy, Version};
 use tackjs_runtime::frames::OsrEntry;
 use tackjs_runtime::function::Entry;
@@ -75,6 +75,9 @@ pub(crate) struct Optimizer {
     /// Discarded code that may still be on the stack.
     retired: RefCell<Vec<Rc<Compiled>>>,
     is_tick_requested: Cell<bool>,
+    /// How often sampling has been sped up, and the samples that are left of the last time.
+    pub(crate) alerts: Cell<u32>,
+    pub(crate) alert_samples: Cell<u32>,
     pub(crate) window: RefCell<Option<Window>>,
     /// Code whose loop should exit, and how many more polls are asked for until it has.
     pub(crate) leaving: Cell<Option<(u64, u32)>>,
@@ -96,6 +99,8 @@ impl Optimizer {
             installed: RefCell::default(),
             retired: RefCell::default(),
             is_tick_requested: Cell::new(false),
+            alerts: Cell::new(0),
+            alert_samples: Cell::new(0),
             window: RefCell::new(None),
             leaving: Cell::new(None),
             stress_countdown: Cell::new(5),
@@ -337,7 +342,9 @@ impl Optimizer {
 
     fn request_tick(&self) {
         if self.options.respecialize && !self.options.synchronous && !self.is_tick_requested.replace(true) {
-            sampler::request_tick(Arc::downgrade(&self.mailbox));
+            let is_alert = self.alert_samples.replace(self.alert_samples.get().saturating_sub(1)) > 0;
+            let delay = if is_alert { ALERT_SAMPLE_INTERVAL } else { SAMPLE_INTERVAL };
+            sampler::request_tick(Arc::downgrade(&self.mailbox), delay);
         }
     }
 }

@@ -9,7 +9,7 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashSet, FxHasher};
 use tackjs_bytecode::Pc;
-use tackjs_profiler::thresholds::{CALL_COST, HOT_BUDGET, WINDOW_REPORTS, WINDOW_SAMPLES};
+use tackjs_profiler::thresholds::{ALERT_SAMPLES, CALL_COST, HOT_BUDGET, WINDOW_REPORTS, WINDOW_SAMPLES};
 use tackjs_profiler::{Evidence, Outcome, events};
 use tackjs_runtime::{Closure, Code, Gc, Vm};
 
@@ -79,7 +79,7 @@ impl Optimizer {
             let data = FunctionData::of(compiled.code);
             if compiled.tables().is_pessimistic()
                 && !data.has_queued_version()
-                && data.policy.borrow_mut().reprofiler.on_sample()
+                && data.policy.borrow_mut().reprofiler.on_sample(self.alerts.get())
             {
                 due = due.or(Some(compiled));
             }
@@ -143,6 +143,10 @@ impl Optimizer {
         let outcome = FunctionData::of(compiled.code).policy.borrow_mut().reprofiler.on_window(evidence, self.now());
         events::reprofile(&vm.stats, || compiled.code.place(compiled.osr_pc), outcome);
         if outcome == Outcome::Narrower {
+            if self.alert_samples.get() == 0 {
+                self.alerts.set(self.alerts.get() + 1);
+                self.alert_samples.set(ALERT_SAMPLES);
+            }
             functions.iter().zip(&ran).for_each(|(&code, ran)| self.adopt_epoch(code, ran));
             for method in compiled.tables().mutable_methods.iter().filter(|method| method.is_unchanged(vm)) {
                 method.holder.rearm(vm, method.key);

@@ -46,6 +46,8 @@ pub struct Reprofiler {
     /// The samples since the last window, and how often the gap between windows has doubled.
     samples: u32,
     doublings: u32,
+    /// The last alert that it has heard of.
+    alert: u32,
     /// What the program has looked like in every window since this time.
     streak: Option<(u64, Duration)>,
     /// Doubles the streak that a new version needs. It rises when a case that was dropped comes back.
@@ -54,8 +56,12 @@ pub struct Reprofiler {
 }
 
 impl Reprofiler {
-    /// The sampler found this function's code running. Says whether a window is due.
-    pub fn on_sample(&mut self) -> bool {
+    /// The sampler found this function's code running. Says whether a window is due. `alert` counts the times that
+    /// any function has narrowed after a calm, each of which is a reason to look at this one soon.
+    pub fn on_sample(&mut self, alert: u32) -> bool {
+        if std::mem::replace(&mut self.alert, alert) != alert {
+            (self.samples, self.doublings) = (FIRST_WINDOW_SAMPLES, 0);
+        }
         self.samples += 1;
         self.samples >= FIRST_WINDOW_SAMPLES << self.doublings
     }

@@ -51,6 +51,9 @@ pub const MIN_CASE_SHARE: f64 = 0.1;
 
 /// The time between two samples of a running script.
 pub const SAMPLE_INTERVAL: Duration = Duration::from_millis(5);
+/// When one function has narrowed, others probably have too, so this many samples follow at a shorter interval.
+pub const ALERT_SAMPLES: u32 = 200;
+pub const ALERT_SAMPLE_INTERVAL: Duration = Duration::from_millis(1);
 /// The samples of new code before its first window, and how often that gap can double.
 pub const FIRST_WINDOW_SAMPLES: u32 = 2;
 pub const MAX_WINDOW_DOUBLINGS: u32 = 3;

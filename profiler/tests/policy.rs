@@ -66,7 +66,7 @@ impl Model {
     }
 
     fn sample(&mut self, width: u32, cases: u32) {
-        if width == 1 || !self.policy.reprofiler.on_sample() {
+        if width == 1 || !self.policy.reprofiler.on_sample(0) {
             return;
         }
         self.epoch |= cases;

@@ -107,7 +107,7 @@ impl Builder<'_> {
 
     /// Exits unless the condition equals `when`.
     pub(super) fn guard(&mut self, condition: NodeId, when: bool, check: Check) {
-        let seen = check.seen.filter(|&seen| self.rep(seen) == Rep::Tagged);
+        let seen = check.seen.map(|seen| self.boxed(seen));
         let (inputs, exit): (Vec<NodeId>, _) = ([condition].into_iter().chain(seen).collect(), Some(self.exit(check)));
         self.emit_node(Node { exit, ..Node::new(Op::Guard(when), &inputs, Rep::None) });
     }
