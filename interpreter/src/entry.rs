@@ -9,7 +9,7 @@ use crate::dispatch::run;
 use crate::frame::{Activation, FramePtr};
 
 /// Takes a call from the function's budget, and says whether it can simply be interpreted.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn charge_call(vm: &Vm, callee: Gc<Closure>) -> bool {
     let code = callee.code;
     let budget = code.budget.get() - CALL_COST;
@@ -62,7 +62,7 @@ pub(crate) fn visit_loop(vm: &Vm, frame: FramePtr, header: Pc) -> JsResult<Optio
 }
 
 /// Runs the frames that `push` makes until the first of them returns, and pops them. `push` checks the native stack.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn run_from(vm: &Vm, push: impl FnOnce() -> JsResult<(FramePtr, Option<OsrEntry>)>) -> JsResult<Value> {
     let (top, caller) = (vm.stack.top.get(), vm.top_frame());
     let result = push().and_then(|(frame, compiled)| run(vm, frame, compiled));

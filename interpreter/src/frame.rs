@@ -28,14 +28,14 @@ pub struct FramePtr(*mut Value);
 impl FramePtr {
     /// # Safety
     /// The frame is on the interpreter's stack.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub unsafe fn from_head(head: *mut InterpreterFrame) -> FramePtr {
         FramePtr(head.wrapping_add(1).cast())
     }
 
     /// Pushes a frame for linked code, as the top frame, with the arguments in its parameters. It returns to native
     /// code until `return_to` says otherwise.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn push(
         vm: &Vm,
         activation: Activation,
@@ -98,14 +98,14 @@ impl FramePtr {
     }
 
     /// Has the frame return to the interpreted frame below it. A `result` past that frame's registers is dropped.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn return_to(self, pc: *const u8, result: Reg) {
         self.head().return_pc = pc;
         self.head().result = result;
     }
 
     /// Pops a frame that returns to an interpreted one, and gives that.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn pop(self, vm: &Vm) -> FramePtr {
         let head = self.head();
         vm.stack.top.set(head.arguments.cast_mut());
@@ -116,13 +116,13 @@ impl FramePtr {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn head<'a>(self) -> &'a mut InterpreterFrame {
         // SAFETY: the head lies right before the registers, and no borrow of it is kept across a call.
         unsafe { &mut *self.0.cast::<InterpreterFrame>().sub(1) }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn code(self) -> Gc<Code> {
         self.head().code()
     }
@@ -132,13 +132,13 @@ impl FramePtr {
         self.head().pc = self.code().address_of(pc);
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn get(self, reg: Reg) -> Value {
         // SAFETY: an operand is below the code's register count.
         unsafe { self.0.add(reg.index()).read() }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn set(self, out: Out, value: Value) {
         // SAFETY: an operand is below the code's register count.
         unsafe { self.0.add(out.reg().index()).write(value) }
@@ -150,13 +150,13 @@ impl FramePtr {
         unsafe { std::slice::from_raw_parts_mut(self.0, self.code().register_count()) }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn values(self, list: RegList<'_>) -> impl ExactSizeIterator<Item = Value> + Clone {
         list.iter().map(move |reg| self.get(reg))
     }
 
     /// Passes the values of a register list as a slice on the interpreter's stack.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn with_values<T>(self, vm: &Vm, list: RegList<'_>, then: impl FnOnce(&[Value]) -> T) -> T {
         let base = vm.stack.top.get();
         // SAFETY: `push` left room for a list above this frame, which is the top one.
@@ -171,19 +171,19 @@ impl FramePtr {
     }
 
     /// The actual arguments, of a function that reads them.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn arguments<'a>(self) -> &'a [Value] {
         // SAFETY: `push` kept them below the frame.
         unsafe { std::slice::from_raw_parts(self.head().arguments, self.head().argument_count as usize) }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn constant(self, id: ConstantId) -> Value {
         // SAFETY: an operand is below the code's number of constants.
         unsafe { self.code().constants.get().add(id.0 as usize).read() }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn name(self, id: ConstantId) -> PropertyKey {
         PropertyKey::from_stored(self.constant(id))
     }

@@ -9,7 +9,7 @@ use tackjs_runtime::{Gc, JsResult, Scope, Value, Vm};
 use crate::frame::FramePtr;
 
 /// A binary operator on two numbers.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn on_numbers(
     op: BinaryOp,
     left: Value,
@@ -47,7 +47,7 @@ pub(crate) fn unary(vm: &Vm, op: UnaryOp, value: Value, feedback: FeedbackPtr, s
     op.apply(vm, value)
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn holds<T: PartialOrd>(comparison: Comparison, left: T, right: T) -> bool {
     match comparison {
         Comparison::Less => left < right,
@@ -59,7 +59,7 @@ fn holds<T: PartialOrd>(comparison: Comparison, left: T, right: T) -> bool {
 }
 
 /// A comparison of two int32s.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn compare_int32(comparison: Comparison, left: Value, right: Value) -> Option<bool> {
     left.as_int32().zip(right.as_int32()).map(|(left, right)| holds(comparison, left, right))
 }
@@ -81,7 +81,7 @@ pub(crate) fn compare(
     left.compare(vm, comparison, right)
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn is_truthy(value: Value, feedback: FeedbackPtr, site: TypeSite) -> bool {
     value.as_boolean().unwrap_or_else(|| is_other_truthy(value, feedback, site))
 }
@@ -93,7 +93,7 @@ fn is_other_truthy(value: Value, feedback: FeedbackPtr, site: TypeSite) -> bool 
 }
 
 /// The scope `depth` parents above the one in `value`.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn scope_at(mut value: Value, depth: u16) -> Gc<Scope> {
     // SAFETY: the generator names only scopes that exist.
     let scope = |value: Value| unsafe { Gc::<Scope>::from_address(value.bits() as usize) };

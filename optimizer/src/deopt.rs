@@ -2,7 +2,6 @@
 
 use smallvec::SmallVec;
 use tackjs_interpreter::{Activation, FramePtr, run_from};
-use tackjs_profiler::TypeSet;
 use tackjs_profiler::events::Mismatch;
 use tackjs_runtime::frames::{Frame, InterpreterFrame};
 use tackjs_runtime::{Closure, JsResult, Value, Vm};
@@ -61,14 +60,14 @@ pub(crate) unsafe extern "C" fn deoptimize(
         let first = unsafe { FramePtr::from_head(head.entry_pointer.cast::<InterpreterFrame>()) };
         // SAFETY: as above.
         unsafe { vm.set_top_frame(&first.head().link) };
-        rebuild(vm, &frames, first).map(|_| Value::HOLE)
+        rebuild(vm, compiled, &frames, first).map(|_| Value::HOLE)
     } else {
         let arguments = match compiled.code.reads_arguments.get() {
             // SAFETY: such a function has a general entry, which saves its arguments' address and count.
             true => unsafe { std::slice::from_raw_parts(head.entry_pointer.cast::<Value>(), head.argument_count) },
             false => &[],
         };
-        let result = run_from(vm, || Ok((rebuild(vm, &frames, push(vm, &frames[0], arguments)?)?, None)));
+        let result = run_from(vm, || Ok((rebuild(vm, compiled, &frames, push(vm, &frames[0], arguments)?)?, None)));
         Optimizer::of(vm).on_exit_done(compiled);
         result
     };
@@ -116,7 +115,7 @@ fn push(vm: &Vm, saved: &SavedFrame<'_>, arguments: &[Value]) -> JsResult<FrameP
 }
 
 /// Fills the first frame, pushes the inlined ones above it, and gives the innermost.
-fn rebuild(vm: &Vm, frames: &[SavedFrame<'_>], first: FramePtr) -> JsResult<FramePtr> {
+fn rebuild(vm: &Vm, compiled: &Compiled, frames: &[SavedFrame<'_>], first: FramePtr) -> JsResult<FramePtr> {
     let (mut frame, mut return_to) = (first, None);
     for saved in frames {
         let (registers, arguments) = saved.values[1..].split_at(saved.layout.registers.len());
@@ -127,6 +126,11 @@ fn rebuild(vm: &Vm, frames: &[SavedFrame<'_>], first: FramePtr) -> JsResult<Fram
         }
         saved.layout.registers.iter().zip(registers).for_each(|(reg, &value)| frame.set(reg.out(), value));
         frame.go_to(saved.layout.pc);
+        if compiled.exited_at.get().is_some() {
+            // After an outlier, a loop goes on in code of its own from its next iteration.
+            frame.head().has_reported = true;
+            frame.code().budget.set(0);
+        }
         return_to = saved.layout.return_to;
     }
     Ok(frame)

@@ -10,7 +10,9 @@ use std::time::{Duration, Instant};
 use rustc_hash::{FxHashMap, FxHashSet};
 use tackjs_bytecode::Pc;
 use tackjs_profiler::events::{self, Mismatch};
-use tackjs_profiler::thresholds::{ALERT_SAMPLE_INTERVAL, HOT_BUDGET, MAX_QUEUED_JOBS, SAMPLE_INTERVAL};
+use tackjs_profiler::thresholds::{
+    ALERT_SAMPLE_INTERVAL, HOT_BUDGET, MAX_COMPILED_AREA, MAX_QUEUED_JOBS, SAMPLE_INTERVAL,
+};
 use tackjs_profiler::{Decision, ExitReason, FunctionPolicy, Version};
 use tackjs_runtime::frames::OsrEntry;
 use tackjs_runtime::function::Entry;
@@ -125,6 +127,9 @@ impl Optimizer {
         }
         if let Some(version) = data.versions.borrow().iter().find(|version| version.osr_pc == osr_pc) {
             version.ticket.heat.fetch_add(HOT_BUDGET as u64, Ordering::Relaxed);
+            return;
+        }
+        if code.bytecode().code().len() * code.register_count() > MAX_COMPILED_AREA {
             return;
         }
         let decision = data.policy.borrow_mut().on_hot(code.bytecode().code().len(), vm.options.eager_tiering);

@@ -9,13 +9,15 @@ pub const WARM_BUDGET: i32 = 12;
 /// The steps between two reports to the policy.
 pub const HOT_BUDGET: i32 = 1_000;
 /// The reports before a small function is compiled.
-pub const HOT_REPORTS: u32 = 3;
+pub const HOT_REPORTS: u32 = 8;
 /// A function waits one more report for each this many bytes, since compile time grows with size.
-pub const BYTES_PER_REPORT: usize = 400;
+pub const BYTES_PER_REPORT: usize = 200;
 /// The most jobs that one runtime has in the compile queue.
 pub const MAX_QUEUED_JOBS: usize = 12;
 /// A larger function stays in the interpreter.
 pub const MAX_COMPILED_BYTES: usize = 200_000;
+/// So does one whose size times its registers is larger, since that bounds the values that its exits save.
+pub const MAX_COMPILED_AREA: usize = 8_000_000;
 
 /// What is left of a site's confidence after one of its guards fails.
 pub const CONFIDENCE_KEPT: f64 = 0.8;

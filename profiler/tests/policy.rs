@@ -187,8 +187,8 @@ fn one_change_counts_once_however_many_copies_fail() {
 fn backoff_doubles_and_decays() {
     let mut policy = FunctionPolicy::default();
     let waits: Vec<u64> = (0..3).map(|_| policy.on_discard(SIZE, ms(0)).work).collect();
-    assert_eq!(waits, [6_000, 12_000, 24_000]);
-    assert_eq!((0..24).filter(|_| policy.on_hot(SIZE, false) == Decision::Wait).count(), 23);
+    assert_eq!(waits, [18_000, 36_000, 72_000]);
+    assert_eq!((0..72).filter(|_| policy.on_hot(SIZE, false) == Decision::Wait).count(), 71);
     policy.on_install(ms(0));
     assert_eq!(policy.on_discard(SIZE, BACKOFF_DECAY * 3).level, 1);
 }

@@ -12,7 +12,7 @@ use tracing_subscriber::layer::{Context, Layer, SubscriberExt};
 
 /// Gives scripts `hot(f)`, which calls `f` until it has been compiled, and is never compiled itself. Scripts
 /// also get `stat(name)`.
-const PRELUDE: &str = "function hot(f) { let last; Array(2000).fill(0).sort(() => void (last = f())); return last; }";
+const PRELUDE: &str = "function hot(f) { let last; Array(6000).fill(0).sort(() => void (last = f())); return last; }";
 
 #[derive(Clone, Debug, Default)]
 pub struct Event(BTreeMap<&'static str, String>);

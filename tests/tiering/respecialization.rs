@@ -134,10 +134,10 @@ fn without_respecialization_nothing_is_sampled() {
 fn shapes_may_die_while_caches_and_queued_jobs_refer_to_them() {
     let script = "let right = 0;
         for (let n = 0; n < 60; n++) {
-            const read = new Function('o', 'let s = 0; for (let i = 0; i < 9000; i++) s += o.x; return s;');
-            right += read({ ['gone' + n]: 0, x: 1 }) == 9000;
+            const read = new Function('o', 'let s = 0; for (let i = 0; i < 15000; i++) s += o.x; return s;');
+            right += read({ ['gone' + n]: 0, x: 1 }) == 15000;
             gc();
-            right += read({ ['other' + n]: 0, pad: 0, x: 2 }) == 18000;
+            right += read({ ['other' + n]: 0, pad: 0, x: 2 }) == 30000;
         }
         right";
     assert_eq!(record(Runtime::builder(), script).result, "120");

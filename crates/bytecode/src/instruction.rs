@@ -32,7 +32,7 @@ macro_rules! define_opcodes {
                     ///
                     /// # Safety
                     /// `at` points to an encoded instruction with this opcode, which outlives the result.
-                    #[inline(always)]
+                    #[inline]
                     #[allow(unused_assignments)]
                     pub unsafe fn read(at: *const u8) -> Self {
                         let mut offset = 1;
@@ -45,7 +45,7 @@ macro_rules! define_opcodes {
                     }
 
                     /// The encoded size, opcode included.
-                    #[inline(always)]
+                    #[inline]
                     pub fn size(&self) -> usize {
                         1 $(+ <$type as Operand>::SIZE + self.$field.trailing_size())*
                     }

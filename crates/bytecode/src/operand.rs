@@ -17,7 +17,7 @@ pub trait Operand<'a>: Copy + fmt::Debug {
     fn write(self, out: &mut Vec<u8>);
 
     /// The bytes that follow `SIZE`.
-    #[inline(always)]
+    #[inline]
     fn trailing_size(self) -> usize {
         0
     }
@@ -64,7 +64,7 @@ macro_rules! plain_operand {
         impl Operand<'_> for $type {
             const SIZE: usize = size_of::<$raw>();
 
-            #[inline(always)]
+            #[inline]
             unsafe fn read(at: *const u8) -> Self {
                 const { assert!(size_of::<$type>() == size_of::<$raw>()) };
                 // SAFETY: the caller promises bytes from `write`, which are those of a valid value.
@@ -141,7 +141,7 @@ impl Reg {
     /// The first parameter; the others follow it.
     pub const FIRST_PARAMETER: Reg = Reg(4);
 
-    #[inline(always)]
+    #[inline]
     pub const fn index(self) -> usize {
         self.0 as usize
     }
@@ -153,7 +153,7 @@ impl Reg {
 }
 
 impl Out {
-    #[inline(always)]
+    #[inline]
     pub const fn reg(self) -> Reg {
         Reg(self.0)
     }
@@ -191,22 +191,19 @@ impl<'a> RegList<'a> {
         reg.0.to_ne_bytes()
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn len(self) -> usize {
         self.0.len()
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn is_empty(self) -> bool {
         self.0.is_empty()
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn iter(self) -> impl ExactSizeIterator<Item = Reg> + Clone + 'a {
-        self.0.iter().map(
-            #[inline(always)]
-            |bytes| Reg(u16::from_ne_bytes(*bytes)),
-        )
+        self.0.iter().map(|bytes| Reg(u16::from_ne_bytes(*bytes)))
     }
 }
 
@@ -219,7 +216,7 @@ impl fmt::Debug for RegList<'_> {
 impl<'a> Operand<'a> for RegList<'a> {
     const SIZE: usize = 1;
 
-    #[inline(always)]
+    #[inline]
     unsafe fn read(at: *const u8) -> Self {
         // SAFETY: `write` put a count here, followed by that many entries.
         unsafe { RegList(std::slice::from_raw_parts(at.add(1).cast(), usize::from(*at))) }
@@ -230,7 +227,7 @@ impl<'a> Operand<'a> for RegList<'a> {
         out.extend_from_slice(self.0.as_flattened());
     }
 
-    #[inline(always)]
+    #[inline]
     fn trailing_size(self) -> usize {
         self.len() * 2
     }

@@ -54,24 +54,24 @@ impl Value {
     pub const THROWN: Value = Value(14);
     pub const NAN: Value = Value::double(f64::NAN);
 
-    #[inline(always)]
+    #[inline]
     pub const fn special(special: Special) -> Value {
         Value(special as u64)
     }
 
-    #[inline(always)]
+    #[inline]
     pub const fn int32(value: i32) -> Value {
         Value(Value::NUMBER_TAG | value as u32 as u64)
     }
 
     /// Boxes the result of arithmetic as a double. A NaN from a buffer or the host must go through `number`.
-    #[inline(always)]
+    #[inline]
     pub const fn double(value: f64) -> Value {
         Value(value.to_bits().wrapping_add(Value::DOUBLE_OFFSET))
     }
 
     /// Boxes any number, as an int32 if it is one.
-    #[inline(always)]
+    #[inline]
     pub fn number(value: f64) -> Value {
         match exact_int32(value) {
             Some(int) => Value::int32(int),
@@ -80,82 +80,82 @@ impl Value {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub const fn boolean(value: bool) -> Value {
         Value(Value::FALSE.0 | value as u64)
     }
 
     /// Wraps any cell. One that is no JavaScript value must stay out of a script's reach.
-    #[inline(always)]
+    #[inline]
     pub fn from_cell<T>(cell: Gc<T>) -> Value {
         Value(cell.address() as u64)
     }
 
-    #[inline(always)]
+    #[inline]
     pub const fn bits(self) -> u64 {
         self.0
     }
 
     /// # Safety
     /// The bits are those of a value whose cell, if any, is alive.
-    #[inline(always)]
+    #[inline]
     pub const unsafe fn from_bits(bits: u64) -> Value {
         Value(bits)
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn is_hole(self) -> bool {
         self == Value::HOLE
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn is_undefined(self) -> bool {
         self == Value::UNDEFINED
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn is_null(self) -> bool {
         self == Value::NULL
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn is_nullish(self) -> bool {
         self.0 & !Value::UNDEFINED_TAG == Value::NULL.0
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn is_boolean(self) -> bool {
         self.0 & !1 == Value::FALSE.0
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn is_int32(self) -> bool {
         self.0 >= Value::NUMBER_TAG
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn is_number(self) -> bool {
         self.0 >= Value::DOUBLE_OFFSET
     }
 
     /// Whether this points to a cell. The hole must have been ruled out.
-    #[inline(always)]
+    #[inline]
     pub fn is_cell(self) -> bool {
         self.0 & Value::NOT_CELL_MASK == 0
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn as_boolean(self) -> Option<bool> {
         self.is_boolean().then_some(self == Value::TRUE)
     }
 
     /// The number, if it is boxed as an int32. A whole number can also be boxed as a double.
-    #[inline(always)]
+    #[inline]
     pub fn as_int32(self) -> Option<i32> {
         self.is_int32().then_some(self.0 as i32)
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn as_number(self) -> Option<f64> {
         if self.is_int32() {
             Some(f64::from(self.0 as i32))
@@ -164,69 +164,69 @@ impl Value {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn as_cell(self) -> Option<CellPtr> {
         // SAFETY: without a tag, the bits are the address of a cell that this value keeps alive.
         (self.is_cell() && !self.is_hole()).then(|| unsafe { Gc::from_address(self.0 as usize) })
     }
 
     /// The cell, if it has this type.
-    #[inline(always)]
+    #[inline]
     pub fn downcast<T: CellType>(self) -> Option<Gc<T>> {
         // SAFETY: the kind identifies the type.
         self.as_cell().filter(|cell| cell.kind() == T::KIND as u8).map(|cell| unsafe { cell.cast() })
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn as_object(self) -> Option<Object> {
         // SAFETY: all kinds from `Object` on start with an `ObjectCell`.
         self.as_cell().filter(|cell| cell.kind() >= Kind::Object as u8).map(|cell| Object(unsafe { cell.cast() }))
     }
 
     /// The object, if it can be called.
-    #[inline(always)]
+    #[inline]
     pub fn as_callable(self) -> Option<Object> {
         self.as_object().filter(|object| object.is_callable())
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn as_string(self) -> Option<JsString> {
         self.downcast().map(JsString)
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn as_symbol(self) -> Option<Symbol> {
         self.downcast().map(Symbol)
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn as_bigint(self) -> Option<JsBigInt> {
         self.downcast().map(JsBigInt)
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn is_object(self) -> bool {
         self.as_object().is_some()
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn is_callable(self) -> bool {
         self.as_callable().is_some()
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn is_string(self) -> bool {
         self.as_string().is_some()
     }
 
     /// The value, with undefined for the hole.
-    #[inline(always)]
+    #[inline]
     pub fn or_undefined(self) -> Value {
         if self.is_hole() { Value::UNDEFINED } else { self }
     }
 
     /// What an inline cache compares. Each type of primitive has an id of its own.
-    #[inline(always)]
+    #[inline]
     pub fn shape_id(self) -> ShapeId {
         match self.as_cell() {
             Some(cell) => ShapeId(cell.word.get()),
@@ -259,7 +259,7 @@ impl Value {
 }
 
 /// The int32 that equals `value`, which -0 does not.
-#[inline(always)]
+#[inline]
 pub fn exact_int32(value: f64) -> Option<i32> {
     let int = value as i32;
     (f64::from(int).to_bits() == value.to_bits()).then_some(int)
@@ -268,7 +268,7 @@ pub fn exact_int32(value: f64) -> Option<i32> {
 macro_rules! value_from {
     ($($type:ty => |$value:ident| $convert:expr;)*) => {$(
         impl From<$type> for Value {
-            #[inline(always)]
+            #[inline]
             fn from($value: $type) -> Value {
                 $convert
             }

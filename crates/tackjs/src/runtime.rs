@@ -43,6 +43,7 @@ impl FromStr for Stress {
 /// The settings of a new [`Runtime`].
 #[derive(Clone, Copy, Debug)]
 #[must_use]
+#[cfg_attr(not(feature = "jit"), expect(dead_code, reason = "only the optimizing tier reads some settings"))]
 pub struct RuntimeBuilder {
     jit: bool,
     synchronous: bool,

@@ -192,10 +192,7 @@ impl Builder<'_> {
                 (o.dst, self.call_with_arguments(helpers::new_arguments(), callee)?)
             }
             I::ForInPrepare(o) => (o.dst, self.call_helper(helpers::for_in_keys(), &[self.get(o.object)])?),
-            I::ForInNext(o) => (
-                o.dst,
-                self.call_helper(helpers::for_in_next(), &[o.object, o.keys, o.index].map(|reg| self.get(reg)))?,
-            ),
+            I::ForInNext(o) => (o.dst, self.for_in_next([o.object, o.keys, o.index].map(|reg| self.get(reg)))?),
             I::Catch(o) => {
                 let exception = self.call_helper(helpers::catch(), &[])?;
                 self.path.checkpoint = None;

@@ -5,6 +5,7 @@ use tackjs_bytecode::{Comparison, Reg};
 use tackjs_profiler::{ExitReason, IcState, TypeSet};
 use tackjs_runtime::ic::{Access, Action, LiteralIc, Plan, PropertyIc};
 use tackjs_runtime::object::SlotPlace;
+use tackjs_runtime::ops::BinaryOp;
 use tackjs_runtime::shape::ShapeFlags;
 use tackjs_runtime::{ElementKind, Gc, Object, PropertyKey, Shape, ShapeId, Value};
 
@@ -277,6 +278,31 @@ impl Builder<'_> {
             Some(this.constant(shape.prototype.map_or(Value::NULL, Value::from)))
         };
         self.speculate(false, fast, generic)
+    }
+
+    /// The next key of a `for-in`. While the object keeps the shape that listed the keys, none has been deleted.
+    pub(super) fn for_in_next(&mut self, operands @ [object, keys, index]: [NodeId; 3]) -> Flow<NodeId> {
+        let fast = |this: &mut Self| {
+            let (index, one) = (this.int32(index)?, this.graph.int32(1));
+            let (entry, length) = (
+                this.emit(Op::Wrapping(BinaryOp::Add), &[index, one], Rep::Int32),
+                this.load(keys, Field::StoreLength),
+            );
+            let has_more = this.test(Op::Below, &[entry, length]);
+            let next = |this: &mut Self| {
+                let (shape, object) = (this.load(keys, Field::Stored(0)), this.require_type(object, TypeSet::CELL)?);
+                let is_unlisted = this.is_value(shape, Value::UNDEFINED);
+                this.require(is_unlisted, false, Check::unreached())?;
+                // A shape's own header holds its id.
+                let ids = [this.load(shape, Field::StoreLength), this.load(object, Field::Shape)];
+                let is_unchanged = this.test(Op::Compare(Comparison::Equal), &ids);
+                this.require(is_unchanged, true, Check::unreached())?;
+                let data = this.emit(Op::StoreData, &[keys], Rep::Word);
+                Some(this.emit(Op::LoadElement(ElementKind::Any), &[data, entry], Rep::Tagged))
+            };
+            this.if_else((has_more, 0.8), next, |this| Some(this.graph.immediate(Value::HOLE)))
+        };
+        self.speculate(true, fast, |this| this.call_helper(helpers::for_in_next(), &operands))
     }
 
     /// Whether a value is an array that iterates as an index loop does.

@@ -50,7 +50,7 @@ pub enum Field {
     ClosureScope,
     Getter,
     StringLength,
-    /// The length of a value array.
+    /// The word in the header of a value array, which is its length, or of a shape, which is its id.
     StoreLength,
 }
 

@@ -51,7 +51,7 @@ fn code_of(target: Value) -> Value {
 }
 
 impl CallIc {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn record(&self, vm: &Vm, callee: Value) {
         if callee != self.first.get() {
             self.record_other(vm, callee);

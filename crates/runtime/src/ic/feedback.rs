@@ -27,40 +27,40 @@ const _: () = assert!(size_of::<LiteralIc>() == CacheKind::Literal.words() as us
 pub struct FeedbackPtr(*const Cell<u64>);
 
 impl FeedbackPtr {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn cache<'a, T>(self, word: u32) -> &'a T {
         // SAFETY: the generator left room for a cache of this type here, and all zeros is its empty state.
         unsafe { &*self.0.add(word as usize).cast() }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn counter<'a>(self, index: usize) -> &'a Cell<u32> {
         // SAFETY: the buffer has room for all of the function's counters below the pointer.
         unsafe { &*self.0.cast::<Cell<u32>>().sub(index + 1) }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn property<'a>(self, site: PropertySite) -> &'a PropertyIc {
         self.cache(site.0)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn keyed<'a>(self, site: KeyedSite) -> &'a KeyedIc {
         self.cache(site.0)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn call<'a>(self, site: CallSite) -> &'a CallIc {
         self.cache(site.0)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn literal<'a>(self, site: LiteralSite) -> &'a LiteralIc {
         self.cache(site.0)
     }
 
     /// Counts one outcome of an instruction.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn count(self, site: CountSite, outcome: usize) {
         let counter = self.counter(site.0 as usize + outcome);
         counter.set(counter.get().wrapping_add(1));
@@ -71,18 +71,18 @@ impl FeedbackPtr {
     }
 
     /// The site of a branch's two counts: fell through, and jumped.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn outcomes_of(site: BranchSite) -> CountSite {
         CountSite(site.0)
     }
 
     /// The site of a branch's operand types.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn operands_of(site: BranchSite) -> TypeSite {
         TypeSite(site.0 + 2)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn record(self, site: TypeSite, types: OperandTypes) {
         let counter = self.counter(site.0 as usize);
         counter.set(counter.get() | types.to_bits());
@@ -132,7 +132,7 @@ impl ColdFeedback {
     }
 
     /// Whether this cache belongs to no function, and so must stay empty.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn holds<T>(&self, cache: &T) -> bool {
         self.0.words.as_ptr_range().contains(&std::ptr::from_ref(cache).cast())
     }
@@ -231,7 +231,7 @@ impl Drop for Feedback {
 pub(super) struct Overflow<T>(Cell<*mut T>);
 
 impl<T: Default> Overflow<T> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn get(&self) -> Option<&T> {
         // SAFETY: the pointer is null, or a box that lives until the feedback is cleared. That happens only at a
         // poll, and no cache keeps this reference across one.

@@ -22,12 +22,12 @@ impl Plan {
 }
 
 impl PropertyIc {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn try_get_global(&self) -> Option<Value> {
         self.first().validity.and_then(|_| self.first().read_quickly(Value::UNDEFINED))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn try_set_global(&self, vm: &Vm, value: Value) -> bool {
         self.first().validity.is_some() && self.first().write_quickly(vm, Value::UNDEFINED, value)
     }

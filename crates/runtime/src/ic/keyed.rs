@@ -49,7 +49,7 @@ pub struct KeyedIc {
 
 impl KeyedIc {
     /// The object, if the site has already met its kind of elements.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn familiar(&self, receiver: Value) -> Option<Object> {
         let cell = receiver.as_cell()?;
         // SAFETY: the flags of the other cells that scripts see have a high bit set.
@@ -57,7 +57,7 @@ impl KeyedIc {
     }
 
     /// The result, if this needs no call and teaches the cache nothing.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn try_get(&self, receiver: Value, key: Value) -> Option<Value> {
         match key.as_int32() {
             Some(index) => self.familiar(receiver)?.as_dense_array()?.element(index as u32),
@@ -67,7 +67,7 @@ impl KeyedIc {
     }
 
     /// Does the write, if this needs no call and teaches the cache nothing.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn try_set(&self, vm: &Vm, receiver: Value, key: Value, value: Value) -> bool {
         let array = self.familiar(receiver).and_then(Object::as_writable_array);
         array.zip(key.as_int32()).is_some_and(|(array, index)| array.try_replace(vm, index as u32, value))
@@ -156,7 +156,7 @@ impl KeyedIc {
     }
 
     /// Does a write if a fast path can, and says whether it did.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn write(&self, vm: &Vm, access: Access, receiver: Value, name: PropertyKey, value: Value) -> JsResult<bool> {
         let Some(object) = receiver.as_object() else {
             self.note(vm, None, KeyedSeen::OTHER);
@@ -187,7 +187,7 @@ impl KeyedIc {
         Ok(is_done)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn convert(&self, vm: &Vm, key: Value) -> JsResult<PropertyKey> {
         if key == self.key.get() {
             return Ok(PropertyKey::from_stored(key));
@@ -203,7 +203,7 @@ impl KeyedIc {
         Ok(name)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn plan(&self, vm: &Vm, access: Access, receiver: Value, name: PropertyKey) -> Option<Plan> {
         if name.to_stored() != self.key.get() {
             self.note_name(vm, name);
@@ -234,7 +234,7 @@ impl KeyedIc {
         self.named.become_megamorphic();
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn note(&self, vm: &Vm, kind: Option<ElementKind>, seen: KeyedSeen) {
         let kinds = self.kinds.get() | kind.map_or(0, |kind| 1 << kind as u8);
         if kinds != self.kinds.get() || !self.seen.get().contains(seen) {

@@ -11,7 +11,7 @@ use crate::{Array, Class, ElementKind, Intrinsic, Object, PropertyFlags, Propert
 pub struct LiteralIc(Cell<Value>);
 
 impl LiteralIc {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn shape(&self) -> Option<Gc<Shape>> {
         self.0.get().downcast()
     }

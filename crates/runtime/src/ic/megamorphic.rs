@@ -36,19 +36,19 @@ impl MegamorphicCache {
     }
 
     /// What to add to a shape's id, modulo `LEN`, to find the entry for a key.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn key_offset(key: PropertyKey) -> u32 {
         (key.to_stored().bits().wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 48) as u32
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn entry(&self, is_store: bool, shape: ShapeId, key: PropertyKey) -> &Cell<MegamorphicEntry> {
         let index = shape.0.wrapping_add(MegamorphicCache::key_offset(key)) as usize % MegamorphicCache::LEN;
         &self.entries[index + usize::from(is_store) * MegamorphicCache::LEN]
     }
 
     /// A valid plan for the receiver, from the table or added to it.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn plan(&self, vm: &Vm, access: Access, receiver: Value, key: PropertyKey) -> Option<Plan> {
         let shape = receiver.shape_id();
         let entry = self.entry(access == Access::Set, shape, key).get();

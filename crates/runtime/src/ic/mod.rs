@@ -28,7 +28,7 @@ use crate::frames::StackFrame;
 /// The most cases in a polymorphic cache.
 pub const MAX_CASES: usize = 4;
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn increment(count: &std::cell::Cell<u32>) {
     count.set(count.get().saturating_add(1));
 }

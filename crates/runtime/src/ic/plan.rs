@@ -82,12 +82,12 @@ impl Plan {
         Some(Plan { action, out_of_line, index: u16::try_from(index).ok()?, ..self })
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn place(&self) -> SlotPlace {
         if self.out_of_line { SlotPlace::OutOfLine(self.index.into()) } else { SlotPlace::Inline(self.index.into()) }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn is_valid(&self) -> bool {
         self.validity.is_none_or(|cell| cell.is_valid())
     }
@@ -210,7 +210,7 @@ impl Plan {
     }
 
     /// The result of a read that calls nothing. The receiver has the plan's shape.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn read_quickly(&self, receiver: Value) -> Option<Value> {
         // SAFETY: a plan names a slot only for an object's shape, or for its holder while it is valid.
         unsafe {
@@ -253,7 +253,7 @@ impl Plan {
     }
 
     /// Does a write that calls nothing, and says whether it did. The receiver has the plan's shape.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn write_quickly(&self, vm: &Vm, receiver: Value, value: Value) -> bool {
         // SAFETY: as in `read_quickly`; and the value of an `AddSlot` is the shape that follows the receiver's.
         unsafe {

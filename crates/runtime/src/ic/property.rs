@@ -33,25 +33,25 @@ pub struct PropertyIc {
 
 impl PropertyIc {
     /// The first plan, which nothing changes while a quick read or write uses it.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn first(&self) -> &Plan {
         // SAFETY: see above; the reference does not outlive such a use.
         unsafe { &*self.first.as_ptr() }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn first_for(&self, receiver: Value) -> Option<&Plan> {
         receiver.as_cell().filter(|cell| cell.word.get() == self.first().shape.0).map(|_| self.first())
     }
 
     /// The result, if the cache is monomorphic for this receiver and the read calls nothing.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn try_get(&self, receiver: Value) -> Option<Value> {
         self.first_for(receiver)?.read_quickly(receiver)
     }
 
     /// Does the write, if the cache is monomorphic for this receiver and the write calls nothing.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn try_set(&self, vm: &Vm, receiver: Value, value: Value) -> bool {
         self.first_for(receiver).is_some_and(|plan| plan.write_quickly(vm, receiver, value))
     }
@@ -85,7 +85,7 @@ impl PropertyIc {
     }
 
     /// A valid plan for the receiver, from the cache or added to it.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn plan(&self, vm: &Vm, kind: &str, access: Access, receiver: Value, key: PropertyKey) -> Option<Plan> {
         let shape = receiver.shape_id();
         let known = match self.more.get() {

@@ -52,7 +52,7 @@ impl BinaryOp {
     }
 
     /// The result, if it is an int32.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn on_int32(self, left: i32, right: i32) -> Option<i32> {
         match self {
             BinaryOp::Add => left.checked_add(right),
@@ -70,7 +70,7 @@ impl BinaryOp {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn on_numbers(self, left: f64, right: f64) -> Value {
         match self {
             BinaryOp::Add => Value::double(left + right),
@@ -110,7 +110,7 @@ impl BinaryOp {
 
 impl UnaryOp {
     /// The binary operator and right operand that do the same to a number, if any is needed.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn as_binary(self) -> Option<(BinaryOp, i32)> {
         match self {
             UnaryOp::Negate => Some((BinaryOp::Mul, -1)),
