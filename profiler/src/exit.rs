@@ -3,7 +3,7 @@
 use std::fmt;
 use std::time::Duration;
 
-use crate::thresholds::{EXIT_HALF_LIFE, LOST_TIME_HALF_LIFE, MAX_LOST_SHARE, MAX_RECENT_EXITS};
+use crate::thresholds::{EXIT_HALF_LIFE, LOST_TIME_HALF_LIFE, MAX_LOSS_PER_EXIT, MAX_LOST_SHARE, MAX_RECENT_EXITS};
 
 /// Why compiled code went back to the interpreter.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -109,7 +109,9 @@ impl ExitRate {
 
     /// Counts the time that the interpreter took after an exit.
     pub fn add_loss(&mut self, time: Duration, now: Duration) {
-        self.lost = decayed(self.lost, now.saturating_sub(self.last_loss), LOST_TIME_HALF_LIFE) + time.as_secs_f64();
+        // Time spent in the exit itself forgives nothing, or a run of long exits would never add up.
+        let calm = now.saturating_sub(self.last_loss).saturating_sub(time);
+        self.lost = decayed(self.lost, calm, LOST_TIME_HALF_LIFE) + time.min(MAX_LOSS_PER_EXIT).as_secs_f64();
         self.last_loss = now;
     }
 

@@ -34,6 +34,8 @@ pub const MAX_RECENT_EXITS: f64 = 2.5;
 pub const EXIT_HALF_LIFE: Duration = Duration::from_millis(40);
 /// Re-specialized code is expected to meet outliers, so it is discarded only if its exits take this share of the time.
 pub const MAX_LOST_SHARE: f64 = 0.15;
+/// One exit counts for no more than this, since the thread may simply have been descheduled.
+pub const MAX_LOSS_PER_EXIT: Duration = Duration::from_micros(300);
 /// Time lost to an exit counts half as much after this time.
 pub const LOST_TIME_HALF_LIFE: Duration = Duration::from_millis(4);
 /// After this many discards for reaching code that had never run, cold code is compiled too.
