@@ -5,10 +5,16 @@
 
 pub use binary::{SharedMemory, detach_array_buffer, has_timed_waits, settle_async_waits};
 pub use reflection::proxy_target;
-use tackjs_runtime::{Known, Library, Member};
+use tackjs_runtime::shape::Watch;
+use tackjs_runtime::{Known, Library, Member, Object, Value, Vm};
 
 /// The `Symbol.species` of a constructor, which protectors recognize.
 const SPECIES: Member = Member::getter("Symbol.species", |_, args| Ok(args.this)).known(&Known::Species);
+
+/// Whether the constructor still has [`SPECIES`] as its getter.
+fn has_built_in_species(vm: &Vm, watch: &Watch<'_>, constructor: Object) -> bool {
+    matches!(watch.getter(constructor, vm.symbols.species).and_then(Value::known), Some(Known::Species))
+}
 
 macro_rules! families {
     ($($family:ident,)*) => {

@@ -16,7 +16,7 @@ pub(super) static ARRAY: Blueprint = Blueprint::constructor(
         Member::script("from", include_str!("scripts/from.js")),
         Member::script("fromAsync", include_str!("scripts/from_async.js")),
         Member::method("of", 0, of),
-        Member::getter("Symbol.species", species_getter),
+        crate::SPECIES,
     ],
 )
 .known(&Known::ArrayConstructor);
@@ -48,12 +48,6 @@ fn of(vm: &Vm, args: &Arguments<'_>) -> JsResult<Value> {
     let mut output = Output::new(vm, constructor_of(vm, args.this), Some(args.values.len() as u64))?;
     output.extend(vm, args.values)?;
     output.finish(vm)
-}
-
-/// <https://tc39.es/ecma262/#sec-get-array-%symbol.species%>
-#[inline(never)]
-pub(super) fn species_getter(_: &Vm, args: &Arguments<'_>) -> JsResult<Value> {
-    Ok(args.this)
 }
 
 /// `Array.from` without a map function.

@@ -43,15 +43,28 @@ fn join_with(
     let Some(_visit) = Visit::begin(vm, source.object) else { return Ok(vm.string("").into()) };
     let separators = usize::try_from(source.length.saturating_sub(1)).unwrap_or(usize::MAX);
     vm.check_string_length(separators.saturating_mul(separator.len()))?;
+    let text = StringBuilder::with_capacity(source.length.min(1 << 16) as usize * (4 + separator.len().min(4)));
+    join_elements(vm, text, source.length, separator, |index| source.get(vm, index), convert)
+}
+
+/// Joins `length` elements into `text`, leaving out the nullish ones. `read` must poll for interrupts.
+#[inline]
+pub(crate) fn join_elements(
+    vm: &Vm,
+    mut text: StringBuilder,
+    length: u64,
+    separator: JsString,
+    read: impl Fn(u64) -> JsResult<Value>,
+    convert: impl Fn(Value) -> JsResult<JsString>,
+) -> JsResult<Value> {
     let unit = (separator.len() == 1).then(|| separator.view(vm).at(0));
-    let mut text = StringBuilder::with_capacity(source.length.min(1 << 16) as usize * (4 + separator.len().min(4)));
-    for index in 0..source.length {
+    for index in 0..length {
         match unit {
             _ if index == 0 => {}
             Some(unit) => text.push_unit(unit),
             None => text.push_string(vm, separator),
         }
-        let element = source.get(vm, index)?;
+        let element = read(index)?;
         if !element.is_nullish() {
             text.push_string(vm, convert(element)?);
         }

@@ -16,6 +16,7 @@ mod script_helpers;
 mod search;
 mod sort;
 
+pub(crate) use join::join_elements;
 pub(crate) use merge_sort::merge_sort;
 pub(crate) use script_helpers::HELPERS;
 pub(crate) use sort::comparator;

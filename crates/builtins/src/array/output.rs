@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use tackjs_runtime::{Array, Intrinsic, JsResult, NativeFn, Object, PropertyKey, RealmSlot, Value, Vm};
+use tackjs_runtime::{Array, Intrinsic, JsResult, Object, PropertyKey, RealmSlot, Value, Vm};
 
 use super::array_like::{ArrayLike, slots};
-use super::constructor::species_getter;
+use crate::has_built_in_species;
 
 /// Whether the object is an array of this realm with no named property of its own.
 #[inline]
@@ -18,9 +18,8 @@ fn species_is_untouched(vm: &Vm) -> bool {
     static PROTECTOR: RealmSlot = RealmSlot::new();
     PROTECTOR.holds(vm, |watch| {
         let array = vm.intrinsic(Intrinsic::Array);
-        let getter = watch.getter(array, vm.symbols.species).and_then(|getter| getter.as_object()?.as_native());
         watch.data_constant(vm.intrinsic(Intrinsic::ArrayPrototype), vm.names.constructor) == Some(array.into())
-            && getter.is_some_and(|getter| std::ptr::fn_addr_eq(getter.function, species_getter as NativeFn))
+            && has_built_in_species(vm, watch, array)
     })
 }
 

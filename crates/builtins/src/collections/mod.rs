@@ -18,6 +18,7 @@ use self::methods::{
     clear, construct, delete, for_each, get, get_or_insert, get_or_insert_computed, group_by, has, insert, size,
 };
 use self::table::{Flavor, Table};
+use crate::SPECIES;
 
 pub(crate) const GLOBALS: &[Member] = &[
     Member::intrinsic("Map", Intrinsic::Map),
@@ -76,8 +77,6 @@ flavor!(WeakSet, WeakSetPrototype, width = 1, weak = true);
 const fn constructor<F: Flavor>(name: &'static str, members: &'static [Member]) -> Blueprint {
     Blueprint::constructor(name, 0, construct::<F>, Some(F::PROTOTYPE), members)
 }
-
-const SPECIES: Member = Member::getter("Symbol.species", |_, args| Ok(args.this));
 
 static MAP: Blueprint = constructor::<Map>("Map", &[Member::method("groupBy", 2, group_by), SPECIES]);
 static SET: Blueprint = constructor::<Set>("Set", &[SPECIES]);

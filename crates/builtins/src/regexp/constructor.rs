@@ -38,12 +38,6 @@ pub(super) fn regexp(vm: &Vm, args: &Arguments<'_>) -> JsResult<Value> {
     Ok(object.into())
 }
 
-/// <https://tc39.es/ecma262/#sec-get-regexp-%25symbol.species%25>
-#[inline(never)]
-pub(super) fn species(_: &Vm, args: &Arguments<'_>) -> JsResult<Value> {
-    Ok(args.this)
-}
-
 /// <https://tc39.es/ecma262/#sec-regexp.prototype.compile>
 pub(super) fn compile(vm: &Vm, args: &Arguments<'_>) -> JsResult<Value> {
     let regexp = args.this.instance::<RegExp>(vm).filter(|regexp| regexp.home == Some(vm.realm()));

@@ -11,7 +11,8 @@ use tackjs_runtime::{
     Record, Shape, StrView, Thrown, Value, Vm, record_class, trace_fields,
 };
 
-use super::{constructor, exec, flags, match_all, matching, replace, split};
+use super::{exec, flags, match_all, matching, replace, split};
+use crate::has_built_in_species;
 
 pub(crate) struct State {
     regexp_shape: Gc<Shape>,
@@ -215,7 +216,7 @@ fn built_ins_are_intact(vm: &Vm, watch: &Watch<'_>) -> bool {
         && has_method(vm.symbols.search, matching::search)
         && has_method(vm.symbols.split, split::split)
         && watch.data_constant(prototype, vm.names.constructor) == Some(class.into())
-        && is(watch.getter(class, vm.symbols.species), constructor::species)
+        && has_built_in_species(vm, watch, class)
         && is(watch.getter(prototype, vm.names.flags), flags::flags)
         && flags::PROPERTIES.iter().all(|flag| is(watch.getter(prototype, vm.key(flag.name)), flag.getter))
 }

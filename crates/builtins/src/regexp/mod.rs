@@ -64,7 +64,7 @@ static CONSTRUCTOR: Blueprint = Blueprint::constructor(
         Member::getter("$8", legacy::group::<8>),
         Member::getter("$9", legacy::group::<9>),
         Member::method("escape", 1, escape::escape),
-        Member::getter("Symbol.species", constructor::species),
+        crate::SPECIES,
     ],
 );
 

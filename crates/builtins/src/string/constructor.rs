@@ -7,10 +7,7 @@ use super::method_name;
 /// <https://tc39.es/ecma262/#sec-string-constructor-string-value>
 pub(super) fn string(vm: &Vm, args: &Arguments<'_>) -> JsResult<Value> {
     let string = match (args.values.first(), args.get(0).as_symbol()) {
-        (_, Some(symbol)) if args.new_target.is_none() => {
-            let description = symbol.description().unwrap_or_else(|| vm.string(""));
-            vm.string("Symbol(").concat(vm, description)?.concat(vm, vm.string(")"))?
-        }
+        (_, Some(symbol)) if args.new_target.is_none() => symbol.descriptive_string(vm)?,
         (Some(value), _) => value.to_string(vm)?,
         (None, _) => vm.string(""),
     };

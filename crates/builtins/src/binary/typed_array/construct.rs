@@ -1,9 +1,7 @@
 //! Making typed arrays: the constructors, `from`, `of`, and species.
 
 use tackjs_runtime::ops::IteratorRecord;
-use tackjs_runtime::{
-    Arguments, Array, ElementKind, InstanceData, JsResult, Known, Object, Shape, Value, ValueList, Vm,
-};
+use tackjs_runtime::{Arguments, Array, ElementKind, InstanceData, JsResult, Object, Shape, Value, ValueList, Vm};
 
 use super::copying::{copy_array_like, copy_elements, require_same_content};
 use super::kinds::describe;
@@ -107,7 +105,7 @@ pub(super) fn has_plain_species(vm: &Vm, array: TypedArray) -> bool {
         && kind.plain_species.holds(vm, |watch| {
             let constructor = vm.intrinsic(kind.constructor);
             watch.data_constant(vm.intrinsic(kind.prototype), vm.names.constructor) == Some(constructor.into())
-                && matches!(watch.getter(constructor, vm.symbols.species).and_then(Value::known), Some(Known::Species))
+                && crate::has_built_in_species(vm, watch, constructor)
         })
 }
 

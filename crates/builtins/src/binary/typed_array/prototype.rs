@@ -4,6 +4,7 @@ use tackjs_runtime::array_iterator::{IterationKind, new_array_iterator};
 use tackjs_runtime::{Arguments, Blueprint, Intrinsic, JsResult, JsString, Known, Member, StringBuilder, Value, Vm};
 
 use super::{TypedArray, TypedData, callbacks, copying, kinds, require_array, search, signed_index, sort, this_array};
+use crate::array::join_elements;
 
 pub(super) static PROTOTYPE: Blueprint = Blueprint::object(&[
     Member::intrinsic("constructor", Intrinsic::TypedArray),
@@ -109,19 +110,9 @@ fn join_with(
     separator: JsString,
     present: impl Fn(Value) -> JsResult<Value>,
 ) -> JsResult<Value> {
-    let mut text = StringBuilder::new();
-    for index in 0..length {
+    let read = |index| {
         vm.poll()?;
-        if index > 0 {
-            text.push_string(vm, separator);
-        }
-        let element = array.read(vm, index)?;
-        if !element.is_undefined() {
-            text.push_string(vm, present(element)?.to_string(vm)?);
-        }
-        if text.is_too_long() {
-            break;
-        }
-    }
-    text.finish(vm).map(Value::from)
+        array.read(vm, index as usize)
+    };
+    join_elements(vm, StringBuilder::new(), length as u64, separator, read, |element| present(element)?.to_string(vm))
 }
