@@ -64,7 +64,6 @@ cell_type!(Code, Code);
 
 impl Code {
     pub const ENTRY_OFFSET: usize = offset_of!(Code, entry);
-    pub const DIRECT_ENTRY_OFFSET: usize = offset_of!(Code, direct_entry);
 
     /// Code for a template in the current realm.
     pub fn new(vm: &Vm, template: Rc<FunctionTemplate>) -> Gc<Code> {

@@ -1,7 +1,5 @@
 //! Functions written in Rust.
 
-use std::mem::offset_of;
-
 use tackjs_bytecode::FunctionFlags;
 use tackjs_heap::Gc;
 
@@ -99,8 +97,6 @@ pub(crate) struct NativeParts {
 }
 
 impl NativeFunction {
-    pub const FUNCTION_OFFSET: usize = offset_of!(NativeFunction, function);
-
     /// A function of the current realm that is no constructor. It finds `data` in `Arguments::callee`.
     #[inline]
     pub fn create(vm: &Vm, name: &str, length: u16, function: NativeFn, data: Value) -> Object {
