@@ -2,14 +2,16 @@
 //!
 //! When the sampler finds such code hot, its functions go back to the interpreter for a short *window*, recording
 //! into fresh feedback. Windows add up to an *epoch*. If the epoch stays clearly narrower than what the code was
-//! compiled for, it replaces the feedback of every instruction that ran in it, and a new version is compiled.
+//! compiled for, it replaces the feedback of the instructions that ran often in it, and a new version is compiled.
 
 use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
 use rustc_hash::{FxHashSet, FxHasher};
 use tackjs_bytecode::Pc;
-use tackjs_profiler::thresholds::{ALERT_SAMPLES, CALL_COST, HOT_BUDGET, WINDOW_REPORTS, WINDOW_SAMPLES};
+use tackjs_profiler::thresholds::{
+    ALERT_SAMPLES, CALL_COST, HOT_BUDGET, MIN_SITE_RUNS, WINDOW_REPORTS, WINDOW_SAMPLES,
+};
 use tackjs_profiler::{Evidence, Outcome, events};
 use tackjs_runtime::{Closure, Code, Gc, Vm};
 
@@ -170,7 +172,7 @@ impl Optimizer {
         }
     }
 
-    /// Makes the epoch's feedback the function's own, wherever it ran.
+    /// Makes the epoch's feedback the function's own, wherever it ran often enough.
     fn adopt_epoch(&self, code: Gc<Code>, ran: &[(Pc, f64)]) {
         let (Some(own), epoch, data) = (code.own_feedback(), code.epoch_feedback(), FunctionData::of(code)) else {
             return;
@@ -179,7 +181,7 @@ impl Optimizer {
         if dropped.len() > MAX_DROPPED_CASES {
             dropped.clear();
         }
-        for &(pc, _) in ran {
+        for &(pc, _) in ran.iter().filter(|&&(_, count)| count >= MIN_SITE_RUNS) {
             let [old, new] = [own, epoch].map(|feedback| Breadth::of(code, pc, feedback.as_ptr()).cases);
             let was_doubted = (!policy.may_speculate(pc.0, self.now())).then_some(TRIED_AGAIN);
             dropped
@@ -209,19 +211,22 @@ fn leave_window(vm: &Vm, code: Gc<Code>) -> Vec<(Pc, f64)> {
 /// Compares the epoch with what the code was compiled for.
 fn weigh(vm: &Vm, compiled: &Compiled, ran: &[Vec<(Pc, f64)>]) -> Evidence {
     let tables = compiled.tables();
-    let (mut work, mut saving, mut signature) = (0.0, 0.0, FxHasher::default());
+    let (mut work, mut saving, mut proven_saving, mut signature) = (0.0, 0.0, 0.0, FxHasher::default());
     for (&code, ran) in tables.functions.iter().zip(ran) {
         for &(pc, count) in ran {
-            work += count;
+            let mut saved = 0.0;
             if let Some(&compiled_cost) = tables.costs.get(&(code, pc)) {
                 let now = Breadth::of(code, pc, code.epoch_feedback().as_ptr());
-                saving += (compiled_cost - now.cost).max(0.0) * count;
+                saved += (compiled_cost - now.cost).max(0.0) * count;
                 (pc, now.cases).hash(&mut signature);
             }
             if tables.mutable_methods.iter().any(|method| method.site == (code, pc) && method.is_unchanged(vm)) {
-                saving += MUTABLE_METHOD_COST * count;
+                saved += MUTABLE_METHOD_COST * count;
             }
+            work += count;
+            saving += saved;
+            proven_saving += if count >= MIN_SITE_RUNS { saved } else { 0.0 };
         }
     }
-    Evidence { work, saving, signature: signature.finish() }
+    Evidence { work, saving, proven_saving, signature: signature.finish() }
 }

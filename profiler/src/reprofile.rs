@@ -12,6 +12,8 @@ pub struct Evidence {
     pub work: f64,
     /// What code for this feedback would have saved over the installed code, in instructions.
     pub saving: f64,
+    /// The part of that at sites that have run often enough to be sure of.
+    pub proven_saving: f64,
     /// Changes whenever a site that matters meets a new case.
     pub signature: u64,
 }
@@ -91,20 +93,18 @@ impl Reprofiler {
             return Outcome::Unchanged;
         }
         let regret = self.regret_at(now);
-        match self.streak.filter(|&(signature, _)| signature == evidence.signature) {
-            Some((_, since)) if now.saturating_sub(since) >= MIN_STREAK * (1 << regret) => {
-                self.streak = None;
-                return Outcome::Narrower;
-            }
-            Some(_) => {}
-            None => {
-                // A first sign of change is confirmed soon, unless such signs have misled before.
-                if self.streak.is_none() && regret <= REGRET_STEP {
-                    self.doublings = 0;
-                }
-                self.streak = Some((evidence.signature, now));
-            }
+        let since =
+            self.streak.filter(|&(signature, _)| signature == evidence.signature).map_or(now, |(_, since)| since);
+        let is_proven = evidence.proven_saving >= evidence.saving * MIN_PROVEN_SHARE;
+        if is_proven && now.saturating_sub(since) >= MIN_STREAK * (1 << regret) {
+            self.streak = None;
+            return Outcome::Narrower;
         }
+        // A sign of change is followed up soon, unless such signs have misled before.
+        if regret <= REGRET_STEP && now.saturating_sub(since) < MAX_EAGER_STREAK {
+            self.doublings = 0;
+        }
+        self.streak = Some((evidence.signature, since));
         Outcome::Promising
     }
 }

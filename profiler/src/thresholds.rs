@@ -66,8 +66,14 @@ pub const WINDOW_REPORTS: u32 = 3;
 pub const WINDOW_SAMPLES: u32 = 3;
 /// The instructions that an epoch must have seen.
 pub const MIN_WINDOW_WORK: f64 = 1_000.0;
+/// The runs of an instruction in an epoch before that replaces its feedback. Fewer would miss its rarer cases.
+pub const MIN_SITE_RUNS: f64 = 1_000.0;
 /// The share of its work that a new version must save.
 pub const MIN_SAVING: f64 = 0.08;
+/// The share of that saving which must be at instructions that have run that often.
+pub const MIN_PROVEN_SHARE: f64 = 0.8;
+/// Windows follow each other closely for this long while the evidence builds up.
+pub const MAX_EAGER_STREAK: Duration = Duration::from_millis(200);
 /// How long the program must look the same before it gets a new version.
 pub const MIN_STREAK: Duration = Duration::from_millis(8);
 /// Each time a dropped case comes back, that time doubles this often, up to the most.

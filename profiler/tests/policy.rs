@@ -71,11 +71,10 @@ impl Model {
         }
         self.epoch |= cases;
         let saving = f64::from(width.saturating_sub(self.epoch.count_ones())) * 2_000.0;
-        match self
-            .policy
-            .reprofiler
-            .on_window(Evidence { work: 10_000.0, saving, signature: self.epoch.into() }, self.now)
-        {
+        match self.policy.reprofiler.on_window(
+            Evidence { work: 10_000.0, saving, proven_saving: saving, signature: self.epoch.into() },
+            self.now,
+        ) {
             Outcome::Narrower => {
                 self.dropped |= self.feedback & !self.epoch;
                 self.feedback = std::mem::take(&mut self.epoch);
