@@ -52,6 +52,8 @@ pub struct Reprofiler {
     alert: u32,
     /// What the program has looked like in every window since this time.
     streak: Option<(u64, Duration)>,
+    /// The windows of this epoch that have looked narrower.
+    promising_windows: u32,
     /// Doubles the streak that a new version needs. It rises when a case that was dropped comes back.
     regret: u32,
     last_regret: Duration,
@@ -89,7 +91,7 @@ impl Reprofiler {
             return Outcome::TooShort;
         }
         if evidence.saving < evidence.work * MIN_SAVING {
-            self.streak = None;
+            (self.streak, self.promising_windows) = (None, 0);
             return Outcome::Unchanged;
         }
         let regret = self.regret_at(now);
@@ -97,13 +99,14 @@ impl Reprofiler {
             self.streak.filter(|&(signature, _)| signature == evidence.signature).map_or(now, |(_, since)| since);
         let is_proven = evidence.proven_saving >= evidence.saving * MIN_PROVEN_SHARE;
         if is_proven && now.saturating_sub(since) >= MIN_STREAK * (1 << regret) {
-            self.streak = None;
+            (self.streak, self.promising_windows) = (None, 0);
             return Outcome::Narrower;
         }
         // A sign of change is followed up soon, unless such signs have misled before.
-        if regret <= REGRET_STEP && now.saturating_sub(since) < MAX_EAGER_STREAK {
+        if regret <= REGRET_STEP && self.promising_windows < MAX_EAGER_WINDOWS {
             self.doublings = 0;
         }
+        self.promising_windows = self.promising_windows.saturating_add(1);
         self.streak = Some((evidence.signature, since));
         Outcome::Promising
     }

@@ -72,8 +72,8 @@ pub const MIN_SITE_RUNS: f64 = 1_000.0;
 pub const MIN_SAVING: f64 = 0.08;
 /// The share of that saving which must be at instructions that have run that often.
 pub const MIN_PROVEN_SHARE: f64 = 0.8;
-/// Windows follow each other closely for this long while the evidence builds up.
-pub const MAX_EAGER_STREAK: Duration = Duration::from_millis(200);
+/// While the evidence builds up, this many windows follow each other closely.
+pub const MAX_EAGER_WINDOWS: u32 = 12;
 /// How long the program must look the same before it gets a new version.
 pub const MIN_STREAK: Duration = Duration::from_millis(8);
 /// Each time a dropped case comes back, that time doubles this often, up to the most.
