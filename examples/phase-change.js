@@ -1,25 +1,20 @@
 // One hot function whose input changes halfway. Run it with `--log` to watch Tack adapt.
 
-function cost(order) {
-  return order.price * order.count;
-}
-
 function total(orders) {
   let sum = 0;
-  for (let i = 0; i < orders.length; i++) sum += cost(orders[i]);
+  for (let i = 0; i < orders.length; i++) sum += orders[i].price * orders[i].count;
   return sum;
 }
 
-function run(label, makeOrder) {
-  const orders = [];
-  for (let i = 0; i < 100; i++) orders.push(makeOrder(i));
+function report(label, order) {
+  const orders = Array(50_000).fill(order);
   let sum = 0;
-  for (let day = 0; day < 100_000; day++) sum = total(orders);
+  for (let day = 0; day < 1_000; day++) sum = total(orders);
   console.log(`${label}: ${sum}`);
 }
 
 // The compiled code relies on the shape {price, count}.
-run("plain orders", (i) => ({ price: i, count: 2 }));
+report("plain orders", { price: 7, count: 2 });
 
 // Now every order has another shape, so that guard fails.
-run("orders with a coupon", (i) => ({ coupon: "SPRING", price: i, count: 3 }));
+report("orders with a coupon", { coupon: "SPRING", price: 7, count: 3 });

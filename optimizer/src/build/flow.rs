@@ -248,7 +248,11 @@ impl Builder<'_> {
         let [stayed, jumped] =
             [0, 1].map(|outcome| self.frame().feedback.count_of(FeedbackPtr::outcomes_of(site), outcome));
         let total = u64::from(stayed) + u64::from(jumped);
+        // A loop that has not ended yet probably will.
+        let ends_loop = jumped == 0
+            && self.frame().analysis.loops.iter().any(|each| each.end == target && each.header <= self.frame().pc);
         let is_one_sided = self.prunes_cold_code
+            && !ends_loop
             && (stayed == 0) != (jumped == 0)
             && (total >= thresholds::MIN_EVIDENCE.into() || self.vm.options.eager_tiering)
             && !self.graph.is_constant(condition);

@@ -59,3 +59,14 @@ fn stats_count_on_stderr() {
     let count = |name| run.stderr.lines().find_map(|line| line.strip_prefix(name)).map(str::trim);
     assert_eq!((&*run.stdout, count("major_collections"), count("tier_ups")), ("1\n", Some("2"), Some("0")));
 }
+
+#[cfg(feature = "jit")]
+#[test]
+fn the_first_example_tells_its_story() {
+    let run = tack(&["--log", concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples/phase-change.js")]);
+    assert_eq!(run.stdout, "plain orders: 700000\norders with a coupon: 1050000\n");
+    let mut lines = run.stderr.lines();
+    for step in ["hot (", "compiled ", "saw {coupon, price, count}; confidence down", "waiting before", "compiled "] {
+        assert!(lines.any(|line| line.contains(step)), "no '{step}' in its place:\n{}", run.stderr);
+    }
+}
