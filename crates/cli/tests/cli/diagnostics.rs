@@ -7,7 +7,7 @@ use crate::{Folder, Run, tack};
 /// A site that sees two shapes, in a function whose name would clear a terminal.
 const TWO_SHAPES: &str = "const { '\\x1b[2J': get } = { '\\x1b[2J'(o) { return o.x } };
 for (let i = 0; i < 100; i++) get({ x: 1 });
-get({ y: 1, x: 2 });
+get(JSON.parse('{ \"y\": 1, \"x\": 2 }'));
 gc();";
 
 fn run_with_filter(filter: &str) -> Run {
