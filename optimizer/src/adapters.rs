@@ -11,13 +11,17 @@ macro_rules! adapters {
         /// A general entry that goes on to the function's register entry.
         pub(crate) fn to_direct(arity: usize) -> Entry {
             [$({
-                unsafe extern "C" fn enter(_: &Vm, callee: Value, this: Value, count: usize, arguments: *const Value, _: Value) -> Value {
+                type Direct = extern "C" fn(Value, Value $(, $name: Value)*) -> Value;
+                unsafe extern "C" fn enter(
+                    _: &Vm, callee: Value, this: Value, count: usize, arguments: *const Value, _: Value,
+                ) -> Value {
                     // SAFETY: this is the entry only of closures whose register entry takes this many parameters.
                     unsafe {
                         let arguments = std::slice::from_raw_parts(arguments, count);
-                        let [$($name),*]: [Value; $arity] = std::array::from_fn(|at| arguments.get(at).copied().unwrap_or(Value::UNDEFINED));
+                        let argument = |at: usize| arguments.get(at).copied().unwrap_or(Value::UNDEFINED);
+                        let [$($name),*]: [Value; $arity] = std::array::from_fn(argument);
                         let address = Gc::<Closure>::from_address(callee.bits() as usize).code.direct_entry.get();
-                        std::mem::transmute::<usize, extern "C" fn(Value, Value $(, $name: Value)*) -> Value>(address)(callee, this $(, $name)*)
+                        std::mem::transmute::<usize, Direct>(address)(callee, this $(, $name)*)
                     }
                 }
                 enter as Entry

@@ -27,7 +27,10 @@ pub(crate) struct Helper {
 }
 
 macro_rules! helpers {
-    ($($(#[$doc:meta])* $writes:ident $throws:ident fn $name:ident($vm:tt $(, $argument:ident: $type:ty)* $(; $list:ident)?) $body:block)*) => {$(
+    ($(
+        $(#[$doc:meta])* $writes:ident $throws:ident
+        fn $name:ident($vm:tt $(, $argument:ident: $type:ty)* $(; $list:ident)?) $body:block
+    )*) => {$(
         $(#[$doc])*
         pub(crate) fn $name() -> Helper {
             // SAFETY: the builder passes arguments of these types, and a list as its address and its length.
@@ -61,9 +64,13 @@ helpers! {
     Nothing throws fn concat(vm, left: JsString, right: JsString) { left.concat(vm, right)? }
     Nothing throws fn concat_all(vm; parts) { vm.concat_all(parts)? }
     Anything throws fn unary(vm, op: UnaryOp, value: Value) { op.apply(vm, value)? }
-    Anything throws fn compare(vm, comparison: Comparison, left: Value, right: Value) { left.compare(vm, comparison, right)? }
+    Anything throws fn compare(vm, comparison: Comparison, left: Value, right: Value) {
+        left.compare(vm, comparison, right)?
+    }
     /// `compare`, for operands that are no objects.
-    Nothing throws fn primitive_compare(vm, comparison: Comparison, left: Value, right: Value) { left.compare(vm, comparison, right)? }
+    Nothing throws fn primitive_compare(vm, comparison: Comparison, left: Value, right: Value) {
+        left.compare(vm, comparison, right)?
+    }
     Nothing total fn strict_equals(vm, left: Value, right: Value) { left.strict_equals(vm, right) }
     Nothing total fn is_truthy(_, value: Value) { value.is_truthy() }
     Nothing total fn is_apply(vm, value: Value) { value.passes(vm, tackjs_bytecode::TypeTest::Apply) }
@@ -80,14 +87,18 @@ helpers! {
     Nothing total fn flatten(vm, string: JsString) { string.view(vm).len() }
     Nothing total fn unit_string(vm, unit: u32) { JsString::from_unit(vm, unit as u16) }
 
-    Anything throws fn get_property(vm, cache: &PropertyIc, object: Value, key: PropertyKey, this: Value) { cache.get(vm, object, key, this)? }
+    Anything throws fn get_property(vm, cache: &PropertyIc, object: Value, key: PropertyKey, this: Value) {
+        cache.get(vm, object, key, this)?
+    }
     Anything throws fn set_property(vm, cache: &PropertyIc, object: Value, key: PropertyKey, value: Value, strict: bool) {
         done(cache.set(vm, object, key, value, strict)?)
     }
     Anything throws fn define_property(vm, cache: &PropertyIc, object: Value, key: PropertyKey, value: Value) {
         done(cache.define(vm, object, key, value)?)
     }
-    Anything throws fn get_global(vm, cache: &PropertyIc, key: PropertyKey, for_typeof: bool) { cache.get_global(vm, key, for_typeof)? }
+    Anything throws fn get_global(vm, cache: &PropertyIc, key: PropertyKey, for_typeof: bool) {
+        cache.get_global(vm, key, for_typeof)?
+    }
     Anything throws fn set_global(vm, cache: &PropertyIc, key: PropertyKey, value: Value, strict: bool) {
         done(cache.set_global(vm, key, value, strict)?)
     }
@@ -100,11 +111,15 @@ helpers! {
         done(cache.define(vm, object, key, value)?)
     }
     Nothing total fn prototype_of(vm, cache: &LiteralIc, object: Value) { cache.prototype_of(vm, object) }
-    Storage total fn reserve_out_of_line(vm, object: Object, index: u32) { Value::from_cell(object.reserve_out_of_line(vm, index as usize)) }
+    Storage total fn reserve_out_of_line(vm, object: Object, index: u32) {
+        Value::from_cell(object.reserve_out_of_line(vm, index as usize))
+    }
     /// Makes a writable array long enough for an index, and says whether it could stay dense.
     Storage throws fn extend_array(vm, array: Array, index: u32) { array.extend_densely(vm, index)? }
     Anything throws fn for_in_keys(vm, object: Value) { Value::from_cell(object.to_object(vm)?.for_in_keys(vm)?) }
-    Anything throws fn for_in_next(vm, object: Value, keys: Value, index: Value) { vm.for_in_next(object, keys, index)? }
+    Anything throws fn for_in_next(vm, object: Value, keys: Value, index: Value) {
+        vm.for_in_next(object, keys, index)?
+    }
 
     Nothing total fn new_scope(vm, parent: Value, slot_count: u32, undefined_count: u32) {
         Value::from_cell(Scope::new(vm, parent, slot_count, undefined_count))
@@ -117,19 +132,29 @@ helpers! {
     Nothing total fn new_closure(vm, outer: Gc<Code>, function: u32, scope: Value) {
         Closure::new(vm, outer.inner_function(vm, FunctionId(function)), scope).object()
     }
-    Nothing total fn new_rest(vm, start: u32; arguments) { Array::new(vm, arguments.get(start as usize..).unwrap_or(&[])) }
+    Nothing total fn new_rest(vm, start: u32; arguments) {
+        Array::new(vm, arguments.get(start as usize..).unwrap_or(&[]))
+    }
     /// The callee is the hole in a strict function.
     Nothing throws fn new_arguments(vm, callee: Value; arguments) {
         Object::new_arguments(vm, arguments, Some(callee).filter(|callee| !callee.is_hole()))?
     }
     Anything throws fn new_instance(vm, new_target: Object) { new_target.new_instance(vm)? }
 
-    Anything throws fn call_native(vm, callee: Gc<NativeFunction>, this: Value; arguments) { callee.invoke(vm, this, arguments, None)? }
-    Anything throws fn construct(vm, callee: Value, new_target: Value; arguments) { vm.construct(callee, arguments, new_target)? }
-    Anything throws fn call_runtime(vm, function: RuntimeFunction; arguments) { language::call_runtime(vm, function, arguments)? }
+    Anything throws fn call_native(vm, callee: Gc<NativeFunction>, this: Value; arguments) {
+        callee.invoke(vm, this, arguments, None)?
+    }
+    Anything throws fn construct(vm, callee: Value, new_target: Value; arguments) {
+        vm.construct(callee, arguments, new_target)?
+    }
+    Anything throws fn call_runtime(vm, function: RuntimeFunction; arguments) {
+        language::call_runtime(vm, function, arguments)?
+    }
 
     Nothing throws fn throw_uninitialized(vm, name: PropertyKey) { Err::<Value, _>(vm.uninitialized(name))? }
-    Nothing throws fn throw(vm, value: Value, code: Gc<Code>, pc: u32) { Err::<Value, _>(vm.throw_at(value, code, Pc(pc)))? }
+    Nothing throws fn throw(vm, value: Value, code: Gc<Code>, pc: u32) {
+        Err::<Value, _>(vm.throw_at(value, code, Pc(pc)))?
+    }
     Nothing throws fn rethrow(vm, value: Value) { Err::<Value, _>(vm.throw(value))? }
     Nothing throws fn catch(vm) { vm.catch(Thrown::pending())? }
     Nothing total fn suspend(vm, generator: Value, pc: u32; registers) {

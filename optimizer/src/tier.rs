@@ -2,6 +2,7 @@
 
 use std::any::Any;
 use std::cell::{Cell, OnceCell, RefCell};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::rc::{Rc, Weak};
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
@@ -10,9 +11,7 @@ use std::time::{Duration, Instant};
 use rustc_hash::{FxHashMap, FxHashSet};
 use tackjs_bytecode::Pc;
 use tackjs_profiler::events::{self, Mismatch};
-use tackjs_profiler::thresholds::{
-    ALERT_SAMPLE_INTERVAL, HOT_BUDGET, MAX_COMPILED_AREA, MAX_QUEUED_JOBS, SAMPLE_INTERVAL,
-};
+use tackjs_profiler::thresholds::{ALERT_SAMPLE_INTERVAL, HOT_BUDGET, MAX_QUEUED_JOBS, SAMPLE_INTERVAL};
 use tackjs_profiler::{Decision, ExitReason, FunctionPolicy, Version};
 use tackjs_runtime::frames::OsrEntry;
 use tackjs_runtime::function::Entry;
@@ -27,6 +26,9 @@ use crate::lower::Addresses;
 use crate::pool::{Failure, Job, Mailbox, Outcome};
 use crate::window::{Epoch, Window};
 use crate::{Options, adapters, sampler};
+
+/// The native stack that taking a snapshot may need. With less, a function waits for its next report.
+const SNAPSHOT_STACK_BYTES: usize = if cfg!(debug_assertions) { 768 << 10 } else { 192 << 10 };
 
 /// What the optimizer keeps for one function.
 #[derive(Default)]
@@ -129,9 +131,6 @@ impl Optimizer {
             version.ticket.heat.fetch_add(HOT_BUDGET as u64, Ordering::Relaxed);
             return;
         }
-        if code.bytecode().code().len() * code.register_count() > MAX_COMPILED_AREA {
-            return;
-        }
         let decision = data.policy.borrow_mut().on_hot(code.bytecode().code().len(), vm.options.eager_tiering);
         // Behind a long queue a snapshot would only go out of date. The hottest functions ask again soonest.
         if let Decision::Compile { priority } = decision
@@ -152,6 +151,9 @@ impl Optimizer {
         reason: &str,
         priority: u64,
     ) {
+        if !vm.has_stack(SNAPSHOT_STACK_BYTES) || !FunctionData::analysis(code).is_compilable {
+            return;
+        }
         let start = Instant::now();
         events::queued(&vm.stats, || code.place(osr_pc), reason, priority);
         let signature = match osr_pc {
@@ -160,7 +162,11 @@ impl Optimizer {
         };
         let compiled =
             Rc::new(Compiled::new(code, osr_pc, signature, self.next_serial.replace(self.next_serial.get() + 1)));
-        let (graph, tables) = vm.in_realm(code.realm, || build::build(vm, self, &compiled, closure));
+        // A panic must not unwind into the compiled frames below.
+        let snapshot = || catch_unwind(AssertUnwindSafe(|| build::build(vm, self, &compiled, closure)));
+        let Ok((graph, tables)) = vm.in_realm(code.realm, snapshot) else {
+            return Optimizer::give_up(vm, &compiled, "the graph builder panicked");
+        };
         let tables = compiled.tables.get_or_init(|| tables);
         FunctionData::of(code).versions.borrow_mut().push(Rc::clone(&compiled));
         vm.heap.barrier(code);
@@ -195,12 +201,14 @@ impl Optimizer {
                 vm.stats.compiles_dropped.add(1);
                 self.back_off(vm, code);
             }
-            Err(Failure::Error(error)) => {
-                events::compile_failed(&vm.stats, || code.place(compiled.osr_pc), &error);
-                data.policy.borrow_mut().on_compile_failed();
-            }
+            Err(Failure::Error(error)) => Optimizer::give_up(vm, &compiled, &error),
         }
         data.versions.borrow_mut().retain(|version| !Rc::ptr_eq(version, &compiled));
+    }
+
+    fn give_up(vm: &Vm, compiled: &Compiled, reason: &str) {
+        events::compile_failed(&vm.stats, || compiled.code.place(compiled.osr_pc), reason);
+        FunctionData::of(compiled.code).policy.borrow_mut().on_compile_failed();
     }
 
     fn install(&self, vm: &Vm, compiled: &Rc<Compiled>, machine_code: MachineCode, time: Duration) {

@@ -18,6 +18,8 @@ pub const MAX_QUEUED_JOBS: usize = 12;
 pub const MAX_COMPILED_BYTES: usize = 200_000;
 /// So does one whose size times its registers is larger, since that bounds the values that its exits save.
 pub const MAX_COMPILED_AREA: usize = 8_000_000;
+/// And so does one whose loops nest deeper than this.
+pub const MAX_LOOP_DEPTH: usize = 24;
 
 /// What is left of a site's confidence after one of its guards fails.
 pub const CONFIDENCE_KEPT: f64 = 0.8;

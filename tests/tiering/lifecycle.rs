@@ -101,3 +101,23 @@ fn osr_and_deopt_cycles_grow_neither_the_stack_nor_the_code() {
     assert!(start - lowest.get() < 128 << 10, "the stack grew by {} bytes", start - lowest.get());
     assert_eq!(runtime.stats().get("peak_code_bytes"), Some(early_code.get()));
 }
+
+#[test]
+fn nothing_is_compiled_at_the_end_of_the_native_stack() {
+    let run = run("function f(a) { return a + 1; } const call = new Proxy(f, {}); let total = 0;
+        const dive = new Proxy(() => {
+            try { dive(); } catch { for (let i = total; i < 5000; i++) total = call(total); }
+        }, {});
+        dive(); total");
+    assert_eq!((run.result.as_str(), run.of("queued", "f").count()), ("5000", 0));
+}
+
+#[test]
+fn loops_that_nest_too_deeply_stay_in_the_interpreter() {
+    let nested = |depth: usize| {
+        let loops: String =
+            (0..depth).map(|level| format!("for (let i{level} = 0; i{level} < 1; i{level}++) ")).collect();
+        run(&format!("function f() {{ let n = 0; {loops} n++; return n; }} hot(new Proxy(f, {{}}))"))
+    };
+    assert_eq!([20, 200].map(|depth| nested(depth).of("tier_up", "f").count()), [1, 0]);
+}

@@ -3,7 +3,7 @@
 use std::cell::{OnceCell, RefCell};
 
 use rustc_hash::FxHashMap;
-use tackjs_heap::{Gc, Tracer, stack_pointer};
+use tackjs_heap::{Gc, Tracer};
 use tackjs_regexp::{Flags, MAX_NESTING, Regex, SyntaxError};
 use tackjs_syntax::Text;
 
@@ -82,7 +82,7 @@ fn run_compiler<T>(
     pass: fn(&[u16], Flags) -> Result<T, SyntaxError>,
 ) -> JsResult<T> {
     let units: Vec<u16> = source.view(vm).units().collect();
-    if stack_pointer() < vm.stack_limit() + nesting(&units, flags).min(MAX_NESTING) * STACK_PER_LEVEL {
+    if !vm.has_stack(nesting(&units, flags).min(MAX_NESTING) * STACK_PER_LEVEL) {
         return Err(vm.stack_overflow());
     }
     pass(&units, flags).map_err(|error| invalid_pattern(vm, source, flags, error))

@@ -211,6 +211,12 @@ impl Vm {
         self.stack_limit
     }
 
+    /// Whether this many bytes of native stack are left.
+    #[inline]
+    pub fn has_stack(&self, bytes: usize) -> bool {
+        stack_pointer() >= self.stack_limit + bytes
+    }
+
     /// Throws a RangeError if the native stack is nearly full. Recursive code calls this at each level.
     #[inline(always)]
     pub fn check_stack(&self) -> JsResult<()> {

@@ -1,6 +1,7 @@
 //! What the builder needs to know about a function's bytecode before it walks it.
 
 use tackjs_bytecode::{Bytecode, CountSite, Instruction, Liveness, Opcode, OperandUse, Pc, Reg};
+use tackjs_profiler::thresholds::{MAX_COMPILED_AREA, MAX_LOOP_DEPTH};
 
 /// The range from a loop's header to its `Loop` instruction.
 pub(crate) struct Loop {
@@ -19,6 +20,8 @@ pub(crate) struct Analysis {
     /// Each loop comes before the loops inside it and after it.
     pub(crate) loops: Vec<Loop>,
     pub(super) reads_new_target: bool,
+    /// Its graph, and the recursion that builds it, stay within bounds.
+    pub(crate) is_compilable: bool,
 }
 
 impl Analysis {
@@ -53,7 +56,20 @@ impl Analysis {
             }
         }
         loops.sort_by_key(|each| (each.header, std::cmp::Reverse(each.end)));
+        let mut open_ends: Vec<Pc> = Vec::new();
+        let is_shallow = loops.iter().all(|each| {
+            open_ends.retain(|&end| end > each.header);
+            open_ends.push(each.end);
+            open_ends.len() <= MAX_LOOP_DEPTH
+        });
+        let is_compilable =
+            is_shallow && bytecode.code().len() * usize::from(bytecode.register_count) <= MAX_COMPILED_AREA;
         let liveness = Liveness::new(bytecode);
-        Analysis { reads_new_target: liveness.live_before(Pc(0)).contains(Reg::NEW_TARGET), liveness, loops }
+        Analysis {
+            reads_new_target: liveness.live_before(Pc(0)).contains(Reg::NEW_TARGET),
+            liveness,
+            loops,
+            is_compilable,
+        }
     }
 }

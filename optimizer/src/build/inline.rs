@@ -9,6 +9,7 @@ use tackjs_runtime::{Code, FunctionFlags, Gc};
 use super::calls::CallSite;
 use super::{Builder, Flow, Frame};
 use crate::ir::{NodeId, StateId};
+use crate::tier::FunctionData;
 
 impl Builder<'_> {
     pub(super) fn should_inline(&self, code: Gc<Code>) -> bool {
@@ -24,7 +25,8 @@ impl Builder<'_> {
         let size = code.bytecode().code().len();
         let is_tiny = size <= TINY_FUNCTION_BYTES && self.inlined_bytes < 2 * MAX_TOTAL_INLINED_BYTES;
         let is_worthwhile = size <= MAX_INLINED_BYTES && self.inlined_bytes + size <= MAX_TOTAL_INLINED_BYTES;
-        is_tiny || (is_worthwhile && self.path.frequency >= MIN_INLINE_FREQUENCY)
+        (is_tiny || (is_worthwhile && self.path.frequency >= MIN_INLINE_FREQUENCY))
+            && FunctionData::analysis(code).is_compilable
     }
 
     /// The state of the running frame while its instruction waits for a callee.
