@@ -23,6 +23,8 @@ pub(crate) enum Case {
     Anything,
     Identity(u64),
     Elements(u8),
+    /// One of the two outcomes of a branch.
+    Side(usize),
     Flag(u32),
 }
 
@@ -49,7 +51,11 @@ impl Breadth {
             OperandUse::Caches(CacheKind::Keyed, word) => breadth.add_keys(feedback, KeyedSite(word)),
             OperandUse::Caches(CacheKind::Call, word) => breadth.add_targets(feedback, CallSite(word)),
             OperandUse::Records(site) => breadth.add_types(feedback, site, GENERIC_COST),
-            OperandUse::Branches(site) => breadth.add_types(feedback, FeedbackPtr::operands_of(site), FALLBACK_COST),
+            OperandUse::Branches(site) => {
+                breadth.add_types(feedback, FeedbackPtr::operands_of(site), FALLBACK_COST);
+                let taken = (0..2).filter(|&side| feedback.count_of(FeedbackPtr::outcomes_of(site), side) != 0);
+                breadth.cases.extend(taken.map(Case::Side));
+            }
             _ => {}
         });
         breadth.cases.sort_unstable();

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use rustc_hash::FxHashMap;
-use tackjs_bytecode::{Pc, Reg};
+use tackjs_bytecode::{CountSite, Pc, Reg};
 use tackjs_profiler::{ExitRate, ExitReason, Stats, TypeSet};
 use tackjs_runtime::frames::CompiledSite;
 use tackjs_runtime::shape::{Dependent, Validity};
@@ -69,12 +69,14 @@ pub(crate) struct Tables {
     /// The sites that were compiled for more than one case, with what each run of them costs.
     pub(crate) costs: FxHashMap<(Gc<Code>, Pc), f64>,
     pub(crate) mutable_methods: Vec<MutableMethod>,
+    /// The branches that were compiled both ways, with which of their two outcomes were common.
+    pub(crate) branches: FxHashMap<(Gc<Code>, Pc), (CountSite, [bool; 2])>,
 }
 
 impl Tables {
     /// Whether the code could be faster if the program has calmed down.
     pub(crate) fn is_pessimistic(&self) -> bool {
-        !self.costs.is_empty() || !self.mutable_methods.is_empty()
+        !self.costs.is_empty() || !self.mutable_methods.is_empty() || !self.branches.is_empty()
     }
 }
 

@@ -77,7 +77,7 @@ impl Job {
         let (start, is_stale) = (Instant::now(), self.is_stale());
         let compile = || {
             passes::optimize(&mut self.graph);
-            tracing::trace!(target: "tack_ir", graph = %self.graph);
+            tracing::trace!(target: "tack_ir", event = "graph", graph = %self.graph, "optimized a graph");
             backend::compile(&self.graph, self.addresses)
         };
         let code = match is_stale {

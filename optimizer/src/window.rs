@@ -23,6 +23,8 @@ use crate::tier::{FunctionData, Optimizer};
 const MAX_DROPPED_CASES: usize = 1024;
 /// What reading a method as a variable costs, with the check of the call that follows.
 const MUTABLE_METHOD_COST: f64 = 2.0;
+/// What a branch costs whose common side has died: that side still decides layout, inlining and what a loop may assume.
+const DEAD_SIDE_COST: f64 = 1.5;
 /// How many polls in callees may pass before a loop that should exit gets to its own.
 const LEAVING_POLLS: u32 = 64;
 
@@ -181,14 +183,19 @@ impl Optimizer {
         if dropped.len() > MAX_DROPPED_CASES {
             dropped.clear();
         }
-        for &(pc, _) in ran.iter().filter(|&&(_, count)| count >= MIN_SITE_RUNS) {
-            let [old, new] = [own, epoch].map(|feedback| Breadth::of(code, pc, feedback.as_ptr()).cases);
-            let was_doubted = (!policy.may_speculate(pc.0, self.now())).then_some(TRIED_AGAIN);
+        let often = ran.iter().filter(|&&(_, count)| count >= MIN_SITE_RUNS).map(|&(pc, _)| pc);
+        // A handler that has not run is evidence too, if what it covers has.
+        let mut sites: Vec<Pc> = often.flat_map(|pc| [Some(pc), code.bytecode().handler_at(pc)]).flatten().collect();
+        sites.sort_unstable();
+        sites.dedup();
+        for pc in sites {
+            let (cases, instruction) = (|| Breadth::of(code, pc, own.as_ptr()).cases, instruction_at(code, pc));
+            let (old, was_doubted) = (cases(), (!policy.may_speculate(pc.0, self.now())).then_some(TRIED_AGAIN));
+            instruction.describe(|site| own.age_site(epoch, site, outcome_count(code, instruction)));
+            let new = cases();
             dropped
                 .extend(old.into_iter().filter(|case| !new.contains(case)).chain(was_doubted).map(|case| (pc, case)));
             policy.restore_confidence(pc.0);
-            let instruction = instruction_at(code, pc);
-            instruction.describe(|site| own.age_site(epoch, site, outcome_count(code, instruction)));
         }
     }
 }
@@ -219,6 +226,10 @@ fn weigh(vm: &Vm, compiled: &Compiled, ran: &[Vec<(Pc, f64)>]) -> Evidence {
                 let now = Breadth::of(code, pc, code.epoch_feedback().as_ptr());
                 saved += (compiled_cost - now.cost).max(0.0) * count;
                 (pc, now.cases).hash(&mut signature);
+            }
+            if let Some(&(site, common)) = tables.branches.get(&(code, pc)) {
+                let has_died = |side: usize| common[side] && code.epoch_feedback().as_ptr().count_of(site, side) == 0;
+                saved += if has_died(0) || has_died(1) { DEAD_SIDE_COST * count } else { 0.0 };
             }
             if tables.mutable_methods.iter().any(|method| method.site == (code, pc) && method.is_unchanged(vm)) {
                 saved += MUTABLE_METHOD_COST * count;

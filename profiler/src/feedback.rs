@@ -131,3 +131,8 @@ pub fn dominant_cases<T: Copy>(cases: &mut [(T, u32)], overflows: u32) -> impl I
     let is_enough = overflows == 0 || (total >= f64::from(MIN_EVIDENCE) && covered >= total * DOMINANCE);
     common.filter(move |_| is_enough).map(|&(case, _)| case)
 }
+
+/// Whether an outcome with this count is a common one of its instruction.
+pub fn is_common(count: u32, total: u64) -> bool {
+    f64::from(count) >= total as f64 * MIN_CASE_SHARE
+}

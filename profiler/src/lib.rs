@@ -10,7 +10,7 @@ pub mod thresholds;
 
 pub use events::Place;
 pub use exit::{ExitRate, ExitReason};
-pub use feedback::{IcState, OperandTypes, TypeSet, dominant_cases};
+pub use feedback::{IcState, OperandTypes, TypeSet, dominant_cases, is_common};
 pub use policy::{Decision, FunctionPolicy, Version, Wait};
 pub use reprofile::{Evidence, Outcome, Reprofiler};
 pub use stats::{Counter, Stats};

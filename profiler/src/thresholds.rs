@@ -52,7 +52,7 @@ pub const BACKOFF_DECAY: Duration = Duration::from_millis(40);
 pub const MIN_EVIDENCE: u32 = 16;
 /// A megamorphic site keeps fast paths for the cases that together have this share of its uses.
 pub const DOMINANCE: f64 = 0.8;
-/// The least share that earns one of those cases its path.
+/// The least share that earns one of those cases its path, and that makes a side of a branch a common one.
 pub const MIN_CASE_SHARE: f64 = 0.1;
 
 /// The time between two samples of a running script.

@@ -65,6 +65,14 @@ fn constant_keys() {
 }
 
 #[test]
+fn branch_frequencies_and_exception_rates() {
+    let definitions = "const good = range(() => 1), bad = range((i) => (i % 4 ? 1 : -1));
+        function check(x) { if (x < 0) throw x; return x; }
+        function add(a) { let n = 0; for (const x of a) try { n += check(x); } catch { n += 3; } return n; }";
+    assert_narrows(definitions, "add(bad)", "add(good)", "2000,3000");
+}
+
+#[test]
 fn a_site_in_an_inlined_callee() {
     let definitions = "const read = (row) => row.x;
         function outer(rows) { let n = 0; for (let i = 0; i < rows.length; i++) n += read(rows[i]); return n; }";

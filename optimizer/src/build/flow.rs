@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use tackjs_bytecode::{BranchSite, Jump, Pc, Reg, RegisterSet, op};
-use tackjs_profiler::{ExitReason, TypeSet, thresholds};
+use tackjs_profiler::{ExitReason, TypeSet, is_common, thresholds};
 use tackjs_runtime::ic::FeedbackPtr;
 use tackjs_runtime::ops::BinaryOp;
 
@@ -248,11 +248,11 @@ impl Builder<'_> {
         let [stayed, jumped] =
             [0, 1].map(|outcome| self.frame().feedback.count_of(FeedbackPtr::outcomes_of(site), outcome));
         let total = u64::from(stayed) + u64::from(jumped);
+        let is_loop_test =
+            self.frame().analysis.loops.iter().any(|each| each.end == target && each.header <= self.frame().pc);
         // A loop that has not ended yet probably will.
-        let ends_loop = jumped == 0
-            && self.frame().analysis.loops.iter().any(|each| each.end == target && each.header <= self.frame().pc);
         let is_one_sided = self.prunes_cold_code
-            && !ends_loop
+            && !(is_loop_test && jumped == 0)
             && (stayed == 0) != (jumped == 0)
             && (total >= thresholds::MIN_EVIDENCE.into() || self.vm.options.eager_tiering)
             && !self.graph.is_constant(condition);
@@ -263,6 +263,11 @@ impl Builder<'_> {
         } else if total == 0 || self.graph.is_constant(condition) {
             self.split_on(condition, when, 0.5)
         } else {
+            // Every loop has a test that goes both ways, which says nothing about its past.
+            if stayed != 0 && jumped != 0 && !is_loop_test {
+                let common = (FeedbackPtr::outcomes_of(site), [stayed, jumped].map(|count| is_common(count, total)));
+                self.tables.branches.insert((self.frame().code, self.frame().pc), common);
+            }
             self.path.frequency = self.frequency_of(stayed, total) + self.frequency_of(jumped, total);
             self.split_on(condition, when, jumped as f32 / total as f32)
         };

@@ -9,7 +9,7 @@ use tackjs_bytecode::{
     BranchSite, Bytecode, CacheKind, CallSite, CountSite, KeyedSite, LiteralSite, OperandUse, PropertySite, TypeSite,
 };
 use tackjs_heap::Tracer;
-use tackjs_profiler::OperandTypes;
+use tackjs_profiler::{OperandTypes, is_common};
 
 use super::{CallIc, KeyedIc, LiteralIc, PropertyIc};
 use crate::{Value, Vm};
@@ -173,13 +173,15 @@ impl Feedback {
     }
 
     /// Ages one site of an instruction that ran in `epoch`, which is the same function's. Caches and types become the
-    /// epoch's. So do the site's `outcomes` counts, but an outcome that had been common is remembered once more.
+    /// epoch's. So do the site's `outcomes` counts, but a rare outcome, which an epoch may miss, is remembered once more.
     pub fn age_site(&self, epoch: &Feedback, site: OperandUse, outcomes: usize) {
         let (old, new) = (self.as_ptr(), epoch.as_ptr());
         let age_types = |site: TypeSite| old.counter(site.0 as usize).swap(new.counter(site.0 as usize));
         let age_counts = |site: CountSite, outcomes: usize| {
-            for count in (site.0 as usize..).take(outcomes) {
-                old.counter(count).set(new.counter(count).get().saturating_add((old.counter(count).get() > 1).into()));
+            let counts = (site.0 as usize..).take(outcomes);
+            let total = counts.clone().map(|count| u64::from(old.counter(count).get())).sum();
+            for (old, new) in counts.map(|count| (old.counter(count), new.counter(count))) {
+                old.set(new.get().saturating_add((old.get() > 1 && !is_common(old.get(), total)).into()));
             }
         };
         match site {
