@@ -78,9 +78,12 @@ impl<'a, U: Unit> Parser<'a, U> {
 
     #[inline(always)]
     fn skip(&mut self, byte: u8) -> bool {
-        let is_next = self.peek() == byte;
-        self.position += usize::from(is_next);
-        is_next
+        // Rust 1.95 drops a comparison that is both cast and branched on (rust-lang/rust#158206), so do not add it.
+        if self.peek() != byte {
+            return false;
+        }
+        self.position += 1;
+        true
     }
 
     /// Moves to the next unit that is no white space, and gives it.
