@@ -17,7 +17,7 @@ pub const MAX_QUEUED_JOBS: usize = 12;
 /// A larger function stays in the interpreter.
 pub const MAX_COMPILED_BYTES: usize = 200_000;
 /// So does one whose size times its registers is larger, since that bounds the values that its exits save.
-pub const MAX_COMPILED_AREA: usize = 8_000_000;
+pub const MAX_COMPILED_AREA: usize = 100_000_000;
 /// And so does one whose loops nest deeper than this.
 pub const MAX_LOOP_DEPTH: usize = 24;
 
